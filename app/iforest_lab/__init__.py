@@ -1,0 +1,1 @@
+"""The Isolation Forest Lab: lessons in the browser, on the `iforest` library."""

@@ -1,0 +1,22 @@
+"""Isolation Forest on NumPy alone, with a record of every cut."""
+
+from iforest import datasets
+from iforest.flagging import Flags, far_values, flag_top
+from iforest.forest import IsolationForest
+from iforest.metrics import auc
+from iforest.scoring import c, path_length_from_score, score_from_path_length
+from iforest.trees import Step, Tree
+
+__all__ = [
+    "Flags",
+    "IsolationForest",
+    "Step",
+    "Tree",
+    "auc",
+    "c",
+    "datasets",
+    "far_values",
+    "flag_top",
+    "path_length_from_score",
+    "score_from_path_length",
+]

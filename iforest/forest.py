@@ -1,0 +1,113 @@
+"""Isolation Forest (Liu, Ting and Zhou, ICDM 2008)."""
+
+import secrets
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from iforest import chance
+from iforest.arrays import Floats, Ints
+from iforest.growing import grow
+from iforest.inputs import Columns, training_table, whole_number
+from iforest.record import Nodes, read_only
+from iforest.routing import read_leaves
+from iforest.scoring import c, score_from_path_length
+from iforest.trees import Tree
+
+
+class IsolationForest:
+    """Random trees in which odd rows are cut off sooner than ordinary ones.
+
+    n_estimators: the number of trees, the paper's t.
+    max_samples: the rows that each tree grows on, the paper's psi. None takes every row.
+    max_depth: the height limit. "auto" is the paper's ceil(log2 psi); None grows trees in full.
+    random_state: the seed. Tree i depends on the seed and i alone. None draws a seed at each fit.
+    """
+
+    # Set by fit.
+    nodes: Nodes  # every cut of every tree
+    samples: Ints  # trees x psi: the training rows that each tree grew on
+    columns: Columns
+    psi: int  # max_samples, or the number of rows if that is less
+    seed: int  # the seed that was used
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        max_samples: int | None = 256,
+        *,
+        max_depth: int | Literal["auto"] | None = "auto",
+        random_state: int | None = None,
+    ) -> None:
+        self.n_estimators = whole_number("n_estimators", n_estimators, 1)
+        if max_samples is not None:
+            max_samples = whole_number("max_samples", max_samples, 2)
+        if max_depth not in (None, "auto"):
+            max_depth = whole_number("max_depth", max_depth, 1)
+        if random_state is not None:
+            random_state = whole_number("random_state", random_state, 0, 2**64 - 1)
+        self.max_samples, self.max_depth, self.random_state = max_samples, max_depth, random_state
+
+    def __repr__(self) -> str:
+        names = "n_estimators", "max_samples", "max_depth", "random_state"
+        return f"IsolationForest({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+    def fit(self, X: ArrayLike) -> Self:
+        """Grow the trees on a table of finite numbers. No labels are used."""
+        table, self.columns = training_table(X)
+        self.psi = min(self.max_samples or len(table), len(table))
+        self.seed = secrets.randbits(32) if self.random_state is None else self.random_state
+        ceil_log2_psi = (self.psi - 1).bit_length()
+        height_limit = ceil_log2_psi if self.max_depth == "auto" else self.max_depth or self.psi
+
+        keys = chance.tree_keys(self.seed, self.n_estimators)
+        self.samples = read_only(chance.subsamples(keys, len(table), self.psi))
+        self.nodes = grow(table, self.samples, keys, height_limit)
+        vars(self).pop("trees", None)
+        return self
+
+    @cached_property
+    def trees(self) -> tuple[Tree, ...]:
+        """The trees one by one, as views of the record."""
+        nodes = self._fitted()
+        spans, arrays = pairwise([*nodes.roots, len(nodes)]), nodes.arrays()
+        return tuple(
+            Tree(
+                **{k: a[start:stop] for k, a in arrays.items()}, sample=sample, columns=self.columns
+            )
+            for (start, stop), sample in zip(spans, self.samples, strict=True)
+        )
+
+    def anomaly_score(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
+        """The paper's s for each row, in (0, 1]. Higher is odder."""
+        return score_from_path_length(self.path_length(X, height_limit), self.psi)
+
+    def path_length(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
+        """E[h] for each row. A height limit stops the walks early, with no refit."""
+        nodes, table = self._fitted(), self.columns.match(X)
+        # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
+        typical = c(self.psi)
+        mean = np.zeros(len(table))
+        for rows, by_tree in read_leaves(nodes, table, nodes.h - typical, height_limit):
+            block = mean[rows]
+            for distance in by_tree:
+                block += distance
+        mean /= len(nodes.roots)
+        mean += typical
+        return mean
+
+    def path_length_by_tree(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
+        """h for each row in each tree: rows x trees."""
+        nodes, table = self._fitted(), self.columns.match(X)
+        h = np.empty((len(nodes.roots), len(table)))
+        for rows, by_tree in read_leaves(nodes, table, nodes.h, height_limit):
+            h[:, rows] = list(by_tree)
+        return h.T
+
+    def _fitted(self) -> Nodes:
+        if not hasattr(self, "nodes"):
+            raise ValueError("the forest has no trees yet: call fit first")
+        return self.nodes

@@ -1,0 +1,68 @@
+"""Training (the paper's Algorithms 1 and 2), with many trees growing a level at a time."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iforest import chance
+from iforest.arrays import Floats, Ints, Words
+from iforest.cuts import draw_cuts
+from iforest.record import Nodes
+
+# Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
+_BATCH_ROWS = 1 << 15
+
+
+def grow(X: Floats, samples: Ints, keys: Words, height_limit: int) -> Nodes:
+    """One tree for each key, on the rows of X in the matching line of `samples`."""
+    step = max(1, _BATCH_ROWS // samples.shape[1])
+    batches = [
+        _grow_together(X[samples[i : i + step].ravel()], keys[i : i + step], height_limit)
+        for i in range(0, len(keys), step)
+    ]
+    return Nodes(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+def _grow_together(sampled: Floats, keys: Words, height_limit: int) -> list[NDArray[Any]]:
+    X = np.ascontiguousarray(sampled, dtype=float)
+    rows = np.arange(len(X))  # always listed node after node
+    tree = np.arange(len(keys))
+    size = np.full(len(keys), len(X) // len(keys))
+    levels = []
+
+    for depth in range(height_limit + 1):
+        column = np.full(len(size), -1)
+        threshold, low, high = np.full((3, len(size)), np.nan)
+        levels.append((tree, np.full(len(size), depth), size, column, threshold, low, high))
+
+        # A node is a leaf at the height limit, or with one row, ...
+        crowded = size > 1
+        if depth == height_limit or not crowded.any():
+            break
+        node, rows = np.flatnonzero(crowded), rows[crowded.repeat(size)]
+        size = size[node]
+        cuts, goes_right = draw_cuts(X, rows, size, keys[node])
+
+        # ... or with identical rows.
+        made = cuts.low < cuts.high
+        if not made.all():
+            stays = made.repeat(size)
+            node, size, rows, goes_right = node[made], size[made], rows[stays], goes_right[stays]
+        for recorded, drawn in zip((column, threshold, low, high), cuts, strict=True):
+            recorded[node] = drawn[made]
+
+        # The smallest integer type lets NumPy use its radix sort.
+        n_children = 2 * len(node)
+        child = (
+            np.arange(0, n_children, 2, dtype=np.min_scalar_type(n_children)).repeat(size)
+            + goes_right
+        )
+        rows = rows[child.argsort(kind="stable")]
+        size = np.bincount(child, minlength=n_children)
+        tree = tree[node].repeat(2)
+        keys = chance.derive(keys[node, None], np.array([chance.LEFT, chance.RIGHT])).ravel()
+
+    tree, *arrays = map(np.concatenate, zip(*levels, strict=True))
+    tree_by_tree = tree.argsort(kind="stable")
+    return [array[tree_by_tree] for array in arrays]

@@ -1,0 +1,106 @@
+"""The record of a forest: every cut of every tree, in read-only arrays."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from iforest.arrays import Bools, Floats, Ints
+from iforest.inputs import whole_number
+from iforest.scoring import c
+
+A = TypeVar("A", bound=NDArray[Any])
+
+
+def read_only(array: A) -> A:
+    """The same array, safe to share."""
+    array.setflags(write=False)
+    return array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Nodes:
+    """One entry a node: tree after tree, and within a tree level after level, left to right.
+
+    That order alone fixes who is whose child. A leaf has column -1 and NaN for the rest of its cut.
+    """
+
+    depth: Ints  # edges from the root
+    size: Ints  # sampled rows that reached the node
+    column: Ints  # the paper's attribute q
+    threshold: Floats  # the paper's split point p: rows below it go left
+    low: Floats  # the threshold was drawn between the node's least value in that column ...
+    high: Floats  # ... and its greatest
+
+    def __post_init__(self) -> None:
+        for array in self.arrays().values():
+            read_only(array)
+
+    def __len__(self) -> int:
+        return len(self.depth)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The recorded arrays, by name."""
+        return {field.name: getattr(self, field.name) for field in fields(Nodes)}
+
+    def levels(self, height_limit: int | None) -> int:
+        """How many cuts a walk can meet under this height limit."""
+        if height_limit is None:
+            return self.height
+        return min(whole_number("height_limit", height_limit, 0), self.height)
+
+    def cells(self, low: ArrayLike, high: ArrayLike) -> tuple[Floats, Floats]:
+        """Each node's part of the box from `low` to `high`, as its two corners: nodes x columns."""
+        lows, highs = np.empty((2, len(self), np.size(low)))
+        lows[self.roots], highs[self.roots] = low, high
+        cuts = np.flatnonzero(self.is_cut)
+        cut_depth = self.depth[cuts]
+        for depth in range(self.height):
+            node = cuts[cut_depth == depth]
+            left, column = self.left[node], self.column[node]
+            lows[left] = lows[left + 1] = lows.take(node, axis=0)
+            highs[left] = highs[left + 1] = highs.take(node, axis=0)
+            edge = self.threshold[node].clip(lows[node, column], highs[node, column])
+            highs[left, column] = lows[left + 1, column] = edge
+        return lows, highs
+
+    @cached_property
+    def is_cut(self) -> Bools:
+        """False for a leaf."""
+        return read_only(self.column >= 0)
+
+    @cached_property
+    def roots(self) -> Ints:
+        """The first node of each tree."""
+        return read_only(np.flatnonzero(self.depth == 0))
+
+    @cached_property
+    def tree(self) -> Ints:
+        """The tree that each node belongs to."""
+        return read_only(np.arange(len(self.roots)).repeat(np.diff(self.roots, append=len(self))))
+
+    @cached_property
+    def height(self) -> int:
+        """The depth of the deepest leaf."""
+        return int(self.depth.max())
+
+    @cached_property
+    def left(self) -> Ints:
+        """The left child; the right child is the next node. A leaf points to itself."""
+        left = np.arange(len(self))
+        left[self.is_cut] = np.flatnonzero(self.depth)[::2]
+        return read_only(left)
+
+    @cached_property
+    def parent(self) -> Ints:
+        """The node above. A root points to itself."""
+        parent = np.arange(len(self))
+        parent[self.depth > 0] = np.flatnonzero(self.is_cut).repeat(2)
+        return read_only(parent)
+
+    @cached_property
+    def h(self) -> Floats:
+        """The path length of a row that stops here: edges walked, plus c(size)."""
+        return read_only(self.depth + c(np.arange(self.size.max() + 1))[self.size])

@@ -1,0 +1,57 @@
+"""Which leaf does each row reach in each tree? (The walk of the paper's Algorithm 3.)"""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iforest.arrays import Floats, Ints
+from iforest.masks import MAX_LEVELS, MaskRouter
+from iforest.record import Nodes
+
+V = TypeVar("V", bound=np.generic)
+
+BLOCK_ROWS = 8192  # rows routed at once, so that memory does not grow with rows x trees
+_MASKS_PAY_FROM = 400  # rows
+
+
+def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
+    """Move each row of X down from its node in `start`. A row that is at a leaf stays there."""
+    node, row_start = start, np.arange(0, X.size, X.shape[1])
+    for _ in range(levels):
+        value = X.take(row_start + nodes.column.take(node), mode="clip")
+        node = nodes.left.take(node) + (value >= nodes.threshold.take(node))
+    return node
+
+
+def read_leaves(
+    nodes: Nodes, X: Floats, values: NDArray[V], height_limit: int | None = None
+) -> Iterator[tuple[slice, Iterable[NDArray[V]]]]:
+    """For each block of rows, and in it for tree after tree: `values` at the leaves reached.
+
+    Under a height limit, the node at that depth counts as the leaf.
+    """
+    levels = nodes.levels(height_limit)
+    if len(X) < _MASKS_PAY_FROM or levels == 0:
+        start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(X)))
+        leaves = walk(nodes, np.ascontiguousarray(X, dtype=float), start, levels)
+        yield slice(0, len(X)), (values[leaf] for leaf in leaves)
+        return
+
+    n_blocks = -(-len(X) // BLOCK_ROWS)
+    step = -(-len(X) // n_blocks)
+    router = MaskRouter(nodes, min(levels, MAX_LEVELS), step)
+    value_at = values[router.node_at]
+
+    def read(block: Floats) -> Iterator[NDArray[V]]:
+        for tree, turns in enumerate(router.turns(block)):
+            if levels <= MAX_LEVELS:
+                yield value_at[tree].take(turns, mode="clip")
+            else:
+                start = router.node_at[tree].take(turns)
+                yield values.take(walk(nodes, block, start, levels - MAX_LEVELS))
+
+    for first in range(0, len(X), step):
+        rows = slice(first, first + step)
+        yield rows, read(np.ascontiguousarray(X[rows], dtype=float))

@@ -1,0 +1,58 @@
+"""From a path length to a score, and back (Liu, Ting and Zhou, 2008, section 2)."""
+
+from typing import overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from iforest.arrays import Floats, Ints
+
+_TABLE_SIZE = 4096
+_HARMONIC = np.cumsum(np.r_[0, 1 / np.arange(1, _TABLE_SIZE, dtype=np.longdouble)]).astype(float)
+
+
+def _harmonic(i: Ints) -> Floats:
+    """H(i) = 1 + 1/2 + ... + 1/i. Past the table, the series is right to the last digit."""
+    x = np.maximum(i, 1).astype(float)
+    series = np.log(x) + np.euler_gamma + 1 / (2 * x) - 1 / (12 * x**2)
+    return np.where(i < _TABLE_SIZE, _HARMONIC.take(i, mode="clip"), series)
+
+
+@overload
+def c(n: int, exact: bool = True) -> float: ...
+@overload
+def c(n: Ints, exact: bool = True) -> Floats: ...
+def c(n: int | Ints, exact: bool = True) -> float | Floats:
+    """The mean depth of a failed search in a binary search tree with n leaves.
+
+    c(n) = 2 H(n - 1) - 2 (n - 1) / n, and c(1) = 0. With `exact=False`, H(i) is estimated
+    as ln(i) + 0.5772, as the paper suggests. That is far off for small n, the size of most leaves.
+    """
+    sizes = np.asarray(n)
+    if sizes.dtype.kind not in "iuf" or not np.all((sizes >= 0) & (sizes == np.floor(sizes))):
+        raise ValueError(f"n must be a whole number of rows, not {n!r}")
+    i = np.maximum(sizes, 2).astype(np.intp) - 1
+    harmonic = _harmonic(i) if exact else np.log(i) + np.euler_gamma
+    depth: Floats = np.where(sizes > 1, 2 * harmonic - 2 * i / (i + 1), 0.0)
+    return depth if depth.ndim else float(depth)
+
+
+def score_from_path_length(path_length: ArrayLike, n: int) -> Floats:
+    """s = 2 ^ (-E[h] / c(n)), for trees grown on n rows."""
+    scores: Floats = np.exp2(np.asarray(path_length, dtype=float) / -_yardstick(n))
+    return scores
+
+
+def path_length_from_score(score: ArrayLike, n: int) -> Floats:
+    """The E[h] that gives this score, for trees grown on n rows."""
+    scores = np.asarray(score, dtype=float)
+    if not np.all((scores > 0) & (scores <= 1)):
+        raise ValueError("a score lies above 0 and at most at 1")
+    path_length: Floats = np.abs(np.log2(scores)) * _yardstick(n)
+    return path_length
+
+
+def _yardstick(n: int) -> float:
+    if n < 2:
+        raise ValueError(f"a score needs trees of at least 2 rows, not {n}")
+    return c(n)
