@@ -18,22 +18,22 @@ class Labelled(NamedTuple):
     is_anomaly: Bools
 
 
-def blob(n: int = 30, n_odd: int = 4, seed: int = 0) -> Labelled:
+def blob(n: int = 30, n_odd: int = 5, seed: int = 0) -> Labelled:
     """One round crowd, with a few points far out."""
     random = RandomState(seed)
-    crowd = _crowd(random, n - n_odd) * [1.35, 1.15]
-    return _plant(crowd, _around(random, n_odd, 4.0, 4.8) * [1.35, 1])
+    crowd = _crowd(random, n - n_odd) * [1.9, 1.4]
+    return _plant(crowd, _around(random, n_odd, 4.3, 4.9) * [1.35, 1])
 
 
-def two_blobs(n: int = 30, n_odd: int = 4, seed: int = 0) -> Labelled:
+def two_blobs(n: int = 30, n_odd: int = 5, seed: int = 0) -> Labelled:
     """Two crowds on a diagonal, with a few points off it."""
     random = RandomState(seed)
-    crowds = 0.6 * _crowd(random, n - n_odd) + _alternating(n - n_odd) * [2.8, 1.9]
+    crowds = 0.85 * _crowd(random, n - n_odd) + _alternating(n - n_odd) * [2.8, 1.9]
     odd = _alternating(n_odd) * random.uniform([-6.0, 2.2], [-2.5, 4.6], (n_odd, 2))
     return _plant(crowds, odd)
 
 
-def ring(n: int = 30, n_odd: int = 4, seed: int = 0) -> Labelled:
+def ring(n: int = 30, n_odd: int = 5, seed: int = 0) -> Labelled:
     """A ring, with one point in its hole and the others outside."""
     random = RandomState(seed)
     outside = _around(random, n_odd - 1, 4.5, 4.9) * [1.35, 1]
@@ -42,7 +42,7 @@ def ring(n: int = 30, n_odd: int = 4, seed: int = 0) -> Labelled:
     )
 
 
-def wave(n: int = 30, n_odd: int = 4, seed: int = 0) -> Labelled:
+def wave(n: int = 30, n_odd: int = 5, seed: int = 0) -> Labelled:
     """A sine wave, with a few points above and below."""
     random = RandomState(seed)
     x = np.linspace(-4.5, 4.5, n - n_odd)
@@ -68,8 +68,8 @@ def _plant(normal: Floats, odd: Floats) -> Labelled:
 
 
 def _crowd(random: RandomState, n: int) -> Floats:
-    """Gaussian points within 2.3 sd, so that no straggler passes for a planted one."""
-    radius = np.sqrt(-2 * np.log(random.uniform(np.exp(-(2.3**2) / 2), 1, n)))
+    """Gaussian points within 1.9 sd, so that no straggler passes for a planted one."""
+    radius = np.sqrt(-2 * np.log(random.uniform(np.exp(-(1.9**2) / 2), 1, n)))
     return _polar(radius, random.uniform(0, 1, n))
 
 

@@ -32,6 +32,7 @@ class IsolationForest:
     samples: Ints  # trees x psi: the training rows that each tree grew on
     columns: Columns
     psi: int  # max_samples, or the number of rows if that is less
+    height_limit: int
     seed: int  # the seed that was used
 
     def __init__(
@@ -61,11 +62,13 @@ class IsolationForest:
         self.psi = min(self.max_samples or len(table), len(table))
         self.seed = secrets.randbits(32) if self.random_state is None else self.random_state
         ceil_log2_psi = (self.psi - 1).bit_length()
-        height_limit = ceil_log2_psi if self.max_depth == "auto" else self.max_depth or self.psi
+        self.height_limit = (
+            ceil_log2_psi if self.max_depth == "auto" else self.max_depth or self.psi
+        )
 
         keys = chance.tree_keys(self.seed, self.n_estimators)
         self.samples = read_only(chance.subsamples(keys, len(table), self.psi))
-        self.nodes = grow(table, self.samples, keys, height_limit)
+        self.nodes = grow(table, self.samples, keys, self.height_limit)
         vars(self).pop("trees", None)
         return self
 

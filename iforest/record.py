@@ -51,6 +51,13 @@ class Nodes:
             return self.height
         return min(whole_number("height_limit", height_limit, 0), self.height)
 
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        path = [int(node)]
+        while self.depth[path[-1]]:
+            path.append(int(self.parent[path[-1]]))
+        return path[::-1]
+
     def cells(self, low: ArrayLike, high: ArrayLike) -> tuple[Floats, Floats]:
         """Each node's part of the box from `low` to `high`, as its two corners: nodes x columns."""
         lows, highs = np.empty((2, len(self), np.size(low)))

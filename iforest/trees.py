@@ -44,13 +44,6 @@ class Tree(Nodes):
         table = np.ascontiguousarray(self.columns.match(X), dtype=float)
         return walk(self, table, np.zeros(len(table), dtype=np.intp), self.levels(height_limit))
 
-    def path(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
-        path = [int(node)]
-        while path[-1]:
-            path.append(int(self.parent[path[-1]]))
-        return path[::-1]
-
     def trace(self, x: ArrayLike) -> list[Step]:
         """The cuts that one row meets, from the root to its leaf."""
         table = self.columns.match(x)

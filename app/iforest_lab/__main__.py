@@ -1,0 +1,3 @@
+from iforest_lab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,24 @@
+"""The component that shows a lesson's HTML, with the plots in their slots."""
+
+from typing import ClassVar
+
+import param
+from panel.custom import Children, JSComponent
+
+import iforest_assets
+
+
+class Page(JSComponent):
+    """Native controls in one shadow root, so that labels, keyboard and CSS grid simply work.
+
+    A control names an action in `data-action` or a setting in `data-set`; `page.js` sends it
+    here as a message.
+    """
+
+    content = param.Dict(doc="The HTML, the link, and which request they answer.")
+    plots = Children(doc="One Bokeh pane for each of the content's slots.")
+
+    _esm = iforest_assets.read("static/page.js")
+    _stylesheets: ClassVar = [
+        iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "lessons")
+    ]

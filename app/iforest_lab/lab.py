@@ -1,0 +1,43 @@
+"""One visitor's place in the lab: the open lesson, and the state of each that they have opened."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl
+
+from iforest_lab import links
+from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons.base import Lesson
+from iforest_lab.text import Notice, RefusalError
+
+
+class Lab:
+    """Carries out what the page asks for. It knows nothing of how anything is drawn."""
+
+    lesson: Lesson
+    notices: list[Notice]
+
+    def __init__(self, query: Mapping[str, str]) -> None:
+        self._opened: dict[str, Lesson] = {}
+        self._enter(*links.read(query))
+
+    def handle(self, action: str, *arguments: object) -> None:
+        """Change lesson, or pass the action on to the open one."""
+        if action not in self.lesson.PASSIVE:
+            self.notices = []
+            self.lesson.interrupt(action)
+        try:
+            match action, arguments:
+                case "dismiss", []:
+                    pass
+                case "open", [str(link)]:
+                    self._enter(*links.read(dict(parse_qsl(link.removeprefix("?")))))
+                case "visit", [str(key)] if key in LESSONS:
+                    self._enter(self._opened.get(key) or LESSONS[key].state(), [])
+                case _:
+                    if sequel := self.lesson.act(action, *arguments):
+                        self._enter(sequel, [])
+        except RefusalError as refusal:
+            self.notices = [refusal.notice]
+
+    def _enter(self, lesson: Lesson, notices: list[Notice]) -> None:
+        self.lesson = self._opened[lesson.key] = lesson
+        self.notices = notices

@@ -1,0 +1,1 @@
+"""The two stages, line by line."""

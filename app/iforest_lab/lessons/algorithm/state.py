@@ -1,0 +1,178 @@
+"""Stepping through training and scoring on a forest small enough to follow by eye."""
+
+import param
+
+from iforest import IsolationForest, Tree, c
+from iforest.arrays import Floats
+from iforest_lab.lessons.algorithm.script import SCORING, TRAINING, Moment, script
+from iforest_lab.lessons.base import action, derived_from
+from iforest_lab.lessons.plane import POINT_SET, PointLesson
+from iforest_lab.text import number, reading, say
+
+
+class Algorithm(PointLesson):
+    """Unlike the first two lessons, this one samples rows and limits the height, as the paper does."""
+
+    key = "algorithm"
+    LINES = (TRAINING, SCORING)
+
+    psi = param.Integer(default=16, bounds=(2, 32))
+    trees = param.Integer(default=3, bounds=(1, 5))
+    step = param.Integer(default=1, bounds=(1, 1))
+
+    @derived_from(*POINT_SET, "psi", "trees")
+    def forest(self) -> IsolationForest:
+        return IsolationForest(self.trees, self.psi, random_state=self.seed).fit(self.points.X)
+
+    @derived_from("forest", "point")
+    def moments(self) -> list[Moment]:
+        return script(self.forest, self.x)
+
+    @property
+    def now(self) -> Moment:
+        return self.moments[int(self.step) - 1]
+
+    @property
+    def shown(self) -> Tree:
+        """The tree being grown or walked."""
+        return self.forest.trees[self.now.tree]
+
+    @property
+    def scoring(self) -> bool:
+        return self.now.line in SCORING
+
+    @property
+    def cutting(self) -> int | None:
+        """The node whose cut this line is about, if any."""
+        if self.now.line == "walk":
+            return int(self.shown.parent[self.now.node])
+        return self.now.node if self.now.line in ("column", "threshold", "split") else None
+
+    @property
+    def case(self) -> str:
+        """The current line, and which way it went if there is more than one."""
+        line, node, tree = self.now.line, self.now.node, self.shown
+        match line:
+            case "stop" if tree.size[node] == 1:
+                return "stop_alone"
+            case "stop":
+                return (
+                    "stop_limit"
+                    if tree.depth[node] == self.forest.height_limit
+                    else "stop_identical"
+                )
+            case "root" if self.point - 1 not in tree.sample:
+                return "root_unseen"
+            case "walk":
+                return "walk_left" if node == tree.left[tree.parent[node]] else "walk_right"
+            case "leaf" if tree.size[node] > 1:
+                return "leaf_crowded"
+        return line
+
+    @derived_from("forest", "point")
+    def score(self) -> float:
+        return float(self.forest.anomaly_score(self.x)[0])
+
+    @property
+    def values(self) -> dict[str, object]:
+        """The live value of each variable, for the messages."""
+        forest, tree, node, depths = self.forest, self.shown, self.now.node, self.depths
+        numbers = {"x": self.x[0], "y": self.x[1], "extra": c(tree.size[node]), "h": tree.h[node]}
+        numbers |= {
+            "typical": c(forest.psi),
+            "score": self.score,
+            "mean": depths.sum() / self.trees,
+        }
+        values = {"psi": forest.psi, "n": len(self.points), "limit": forest.height_limit}
+        values |= {"tree": self.now.tree + 1, "trees": self.trees, "point": self.point}
+        values |= {"size": tree.size[node], "depth": tree.depth[node]}
+        words = {
+            "terms": " + ".join(map(number, depths)),
+            "reading": say(f"reading.{reading(self.score)}"),
+        }
+        if (cut := self.cutting) is not None:
+            column, left = tree.column[cut], tree.left[cut]
+            numbers |= {"low": tree.low[cut], "high": tree.high[cut]}
+            numbers |= {"threshold": tree.threshold[cut], "value": self.x[column]}
+            values |= {"left": tree.size[left], "right": tree.size[left + 1]}
+            words["column"] = say(f"axes.{self.points.frame.axes}.short{column}")
+        return {**values, **words, **{name: number(value) for name, value in numbers.items()}}
+
+    @property
+    def depths(self) -> Floats:
+        """The point's h in each tree that has been walked to its leaf."""
+        walked = sum(moment.line == "leaf" for moment in self.moments[: self.step])
+        return self.forest.path_length_by_tree(self.x).ravel()[:walked]
+
+    @property
+    def tick_after(self) -> int | None:
+        return 900 if self.running else None
+
+    @action
+    def move(self, steps: int) -> None:
+        self.step = min(max(self.step + steps, 1), len(self.moments))
+
+    @action
+    def jump(self, line: str) -> None:
+        """Go to the next time that a line is carried out, starting again after the last."""
+        at = [i for i, moment in enumerate(self.moments, 1) if moment.line == line]
+        self.step = next((i for i in at if i > self.step), at[0] if at else self.step)
+
+    @action
+    def begin(self, line: str) -> None:
+        """Go to the first time that a line is carried out."""
+        self.step = len(self.moments)
+        self.jump(line)
+
+    @action
+    def play(self) -> None:
+        self.running = not self.running
+        if self.running and self.step == len(self.moments):
+            self.step = 1
+
+    @action
+    def tick(self) -> None:
+        if self.running:
+            self.move(1)
+            self.running = self.step < len(self.moments)
+
+    @action
+    def click_plane(self, row: int | None, *_: float) -> None:
+        if row is not None and row < len(self.points):
+            self.point = row + 1
+
+    @action
+    def try_crowded(self) -> None:
+        """Stop where c(size) stands in for the most cuts."""
+        self.set_up(data="blob", edited="", psi=16)
+        self.point = int(self.points.middle[0]) + 1
+        sizes = [m.line == "leaf" and self.forest.trees[m.tree].size[m.node] for m in self.moments]
+        self.step = sizes.index(max(sizes)) + 1
+
+    @action
+    def try_unseen(self) -> None:
+        """Score a point that the first tree never sampled, the loneliest if there is one."""
+        self.set_up(data="blob", edited="", psi=8)
+        rows = *self.points.outliers, *range(len(self.points))
+        self.point = next(int(row) for row in rows if row not in self.forest.samples[0]) + 1
+        self.begin("root")
+
+    @action
+    def try_tiny(self) -> None:
+        self.set_up(psi=4, trees=1, step=1)
+        self.play()
+
+    def start_over(self) -> None:
+        super().start_over()
+        self._rewind()
+
+    @param.depends("psi", "trees", watch=True)
+    def _rewind(self) -> None:
+        self.param.step.bounds = 1, len(self.moments)
+        self.step = 1
+
+    @param.depends("point", watch=True)
+    def _rescore(self) -> None:
+        """Training is the same for any point, so only scoring starts again."""
+        self.param.step.bounds = 1, len(self.moments)
+        self.step = min(self.step, self.moments.index(Moment("root", 0)) + 1)

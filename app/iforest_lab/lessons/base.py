@@ -1,0 +1,126 @@
+"""What every lesson is made of: a state with settings and actions, and a view that draws it."""
+
+import math
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import param
+from bokeh.models import Plot
+
+from iforest_lab.text import RefusalError
+
+F = TypeVar("F", bound=Callable[..., "Lesson | None"])
+T = TypeVar("T")
+
+TRANSIENT = -1  # the precedence of a parameter that is not a setting, and so not in the link
+MAX_SEED = 999_999
+
+
+def action(method: F) -> F:
+    """Let the page call this method. If it returns a lesson, the lab moves on to that."""
+    method.is_action = True  # type: ignore[attr-defined]
+    return method
+
+
+class derived(Generic[T]):
+    """A property that is worked out again only when a parameter that it depends on changes."""
+
+    def __init__(self, compute: Callable[[Any], T], names: tuple[str, ...]) -> None:
+        self._compute, self._names, self.__doc__ = compute, names, compute.__doc__
+
+    def __get__(self, lesson: "Lesson | None", owner: type) -> T:
+        if lesson is None:
+            return self  # type: ignore[return-value]
+        key = [getattr(lesson, name) for name in self._names]
+        if self not in lesson.memo or lesson.memo[self][0] != key:
+            lesson.memo[self] = key, self._compute(lesson)
+        value: T = lesson.memo[self][1]
+        return value
+
+
+def derived_from(*names: str) -> Callable[[Callable[[Any], T]], derived[T]]:
+    """Decorate a method as `derived` from these parameters."""
+    return lambda compute: derived(compute, names)
+
+
+class Lesson(param.Parameterized):
+    """A setting is declared once, as a parameter: its control, link field and bounds follow."""
+
+    key: ClassVar[str]
+    PASSIVE: ClassVar = ("tick", "point_at")  # actions that the learner did not ask for
+
+    seed = param.Integer(default=0, bounds=(0, MAX_SEED))
+    running = param.Boolean(default=False, precedence=TRANSIENT)
+    guess = param.Selector(objects=["", "a", "b", "c"], precedence=TRANSIENT)
+
+    def __init__(self, **settings: object) -> None:
+        self.memo: dict[object, tuple[list[object], Any]] = {}
+        super().__init__()
+        self.set_up(**settings)
+
+    @classmethod
+    def settings(cls) -> list[str]:
+        """The names of the settings, in declared order."""
+        return [name for name in cls.param if name != "name" and cls.param[name].precedence is None]
+
+    @property
+    def tick_after(self) -> int | None:
+        """Milliseconds until the page should call `tick`, while something is under way."""
+        return None
+
+    def set_up(self, **settings: object) -> None:
+        """Apply settings one by one, so that each can change the bounds of the next."""
+        for name, value in settings.items():
+            setattr(self, name, value)
+
+    def act(self, name: str, *arguments: object) -> "Lesson | None":
+        """Carry out an action by name."""
+        method = getattr(type(self), name, None)
+        if method is None or not hasattr(method, "is_action"):
+            raise RefusalError("notice.no_action")
+        sequel: Lesson | None = method(self, *arguments)
+        return sequel
+
+    def interrupt(self, next_action: str) -> None:
+        """Whatever the learner does next stops an animation."""
+        if next_action != "play":
+            self.running = False
+
+    @action
+    def next_seed(self) -> None:
+        """Draw everything random afresh."""
+        self.seed = (self.seed + 1) % (MAX_SEED + 1)
+
+    @action
+    def set(self, name: str, text: str) -> None:
+        """Change a setting to a value typed in a link or a control."""
+        if name not in (*self.settings(), "guess"):
+            raise RefusalError("notice.no_action")
+        parameter = self.param[name]
+        try:
+            setattr(self, name, self._parse(parameter, text))
+        except ValueError as error:
+            low, high = getattr(parameter, "bounds", None) or (None, None)
+            key = "notice.bad_value" if low is None else "notice.out_of_range"
+            raise RefusalError(key, low=low, high=high) from error
+
+    def _parse(self, parameter: param.Parameter, text: str) -> object:
+        if isinstance(parameter, param.Integer):
+            return int(text)
+        if isinstance(parameter, param.Number):
+            if not math.isfinite(float(text)):
+                raise ValueError(text)
+            return float(text)
+        return text
+
+
+L = TypeVar("L", bound=Lesson, contravariant=True)
+
+
+class View(Protocol[L]):
+    """A lesson's plots. They are built once; drawing only changes their data."""
+
+    plots: dict[str, Plot]  # by the name of their slot in the lesson's template
+
+    def draw(self, lesson: L) -> None:
+        """Make the plots show this state."""

@@ -1,0 +1,1 @@
+"""Isolation Forest, cut by cut."""

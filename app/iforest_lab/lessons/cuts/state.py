@@ -1,0 +1,173 @@
+"""Replaying one tree's cuts for one point, in a forest that has already been grown."""
+
+import numpy as np
+import param
+
+from iforest import IsolationForest, Step, Tree
+from iforest.arrays import Floats
+from iforest_lab.lessons.base import TRANSIENT, action, derived_from
+from iforest_lab.lessons.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
+from iforest_lab.points import MAX_POINTS, MIN_POINTS, encode
+from iforest_lab.text import RefusalError
+
+
+class Cuts(PointLesson):
+    """`cut` is only an index into the record: nothing is grown by stepping."""
+
+    key = "cuts"
+
+    tree = param.Integer(default=1, bounds=(1, MAX_TREES))
+    cut = param.Integer(default=0, bounds=(0, 0), doc="Cuts replayed so far.")
+    tool = param.Selector(objects=["pick", "add", "delete"], doc="What a click on the plane does.")
+    hovered = param.Integer(default=None, allow_None=True, precedence=TRANSIENT, doc="A node.")
+
+    @property
+    def n_trees(self) -> int:
+        """A hundred, unless a later tree was brought over from the forest lesson."""
+        return -(-self.tree // 100) * 100
+
+    @derived_from(*POINT_SET, "n_trees")
+    def forest(self) -> IsolationForest:
+        """The forest that gives the verdict."""
+        return full_forest(self.points, self.n_trees, self.seed)
+
+    @derived_from("forest", "tree")
+    def shown(self) -> Tree:
+        """The tree being replayed."""
+        return self.forest.trees[int(self.tree) - 1]
+
+    @derived_from("shown", "point")
+    def steps(self) -> list[Step]:
+        """The cuts that isolate the point."""
+        return self.shown.trace(self.x)
+
+    @derived_from("shown", "point")
+    def path(self) -> list[int]:
+        """The nodes from the root to the point's leaf."""
+        return self.shown.path(self.shown.leaves(self.x)[0])
+
+    @derived_from("forest", "point")
+    def depths(self) -> Floats:
+        """The point's h in each tree."""
+        return self.forest.path_length_by_tree(self.x).ravel()
+
+    @derived_from("forest")
+    def scores(self) -> Floats:
+        """Every point's score."""
+        return self.forest.anomaly_score(self.points.X)
+
+    @derived_from("forest")
+    def typical_cuts(self) -> tuple[float, float]:
+        """Mean cuts for the outliers, and for the points from the middle."""
+        depth = self.forest.path_length(self.points.X)
+        return depth[self.points.outliers].mean(), depth[self.points.middle].mean()
+
+    @property
+    def done(self) -> bool:
+        """Whether the replay has reached the leaf."""
+        return bool(self.cut == len(self.steps))
+
+    @property
+    def tick_after(self) -> int | None:
+        return 750 if self.running else None
+
+    @action
+    def cut_once(self) -> None:
+        self.cut = min(self.cut + 1, len(self.steps))
+
+    @action
+    def step_back(self) -> None:
+        self.cut = max(self.cut - 1, 0)
+
+    @action
+    def play(self) -> None:
+        """Run to isolation, from the start if it has been reached, or stop."""
+        self.running = not self.running
+        if self.running and self.done:
+            self.cut = 0
+        else:
+            self.tick()
+
+    @action
+    def tick(self) -> None:
+        if self.running:
+            self.cut_once()
+            self.running = not self.done
+
+    @action
+    def new_tree(self) -> None:
+        self.tree = self.tree % self.n_trees + 1
+
+    @action
+    def randomize(self) -> None:
+        self.edited = ""
+        self.next_seed()
+
+    @action
+    def point_at(self, node: int | None) -> None:
+        self.hovered = node if node is not None and node < len(self.shown) else None
+
+    @action
+    def click_node(self, node: int | None, *_: float) -> None:
+        """A leaf picks its point. Any other node replays as far as that node."""
+        if node is None or node >= len(self.shown):
+            return
+        if node not in self.path:
+            depth = int(self.shown.depth[node])
+            self.point = int(np.argmax(self.shown.leaves(self.points.X, depth) == node)) + 1
+        self.cut = self.path.index(node)
+
+    @action
+    def click_plane(self, row: int | None, x: float, y: float) -> None:
+        X = self.points.X
+        if self.tool == "add":
+            self._edit(np.vstack([X, self.points.frame.nearest(x, y)]), pick=len(X))
+        elif row is None or row >= len(X):
+            return
+        elif self.tool == "delete":
+            picked = self.point - 1
+            self._edit(np.delete(X, row, axis=0), pick=max(picked - (row <= picked), 0))
+        else:
+            self.point = row + 1
+
+    @action
+    def drag(self, row: int, x: float, y: float) -> None:
+        if row < len(self.points):
+            X = self.points.X.copy()
+            X[row] = self.points.frame.nearest(x, y)
+            self._edit(X, pick=row)
+
+    @action
+    def try_middle(self) -> None:
+        self.set_up(data="blob", edited="", tree=1, cut=0)
+        self.pick_middle()
+        self.play()
+
+    @action
+    def try_company(self) -> None:
+        """Give the loneliest point five close neighbours."""
+        self.set_up(data="blob", edited="")
+        row, turn = self.points.outliers[0], np.arange(5) * 2 * np.pi / 5
+        around = self.points.X[row] + 0.4 * np.c_[np.cos(turn), np.sin(turn)]
+        self._edit(np.vstack([self.points.X, around]), pick=int(row))
+        self.play()
+
+    @action
+    def try_faithful(self) -> None:
+        self.set_up(data="faithful", edited="", cut=0)
+        self.play()
+
+    def _edit(self, X: Floats, pick: int) -> None:
+        if not MIN_POINTS <= len(X) <= MAX_POINTS:
+            raise RefusalError("notice.point_count", low=MIN_POINTS, high=MAX_POINTS)
+        self.set("edited", encode(X))
+        self.point = pick + 1
+
+    def start_over(self) -> None:
+        super().start_over()
+        self._rewind()
+
+    @param.depends("point", "tree", watch=True)
+    def _rewind(self) -> None:
+        self.param.cut.bounds = 0, len(self.steps)
+        self.set_up(cut=0, hovered=None)

@@ -1,0 +1,1 @@
+"""One tree is luck, a hundred are evidence."""

@@ -1,0 +1,1 @@
+"""Swamping and masking."""

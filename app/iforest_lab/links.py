@@ -1,0 +1,41 @@
+"""A lesson's state as a link, and back. The fields are the lesson's declared settings."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons.base import Lesson
+from iforest_lab.text import Notice, RefusalError
+
+VERSION = "1"
+
+
+def write(lesson: Lesson) -> str:
+    """Every setting is written out, so the link survives a change of defaults."""
+    fields = {name: value for name in lesson.settings() if (value := getattr(lesson, name)) != ""}
+    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **fields})
+
+
+def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
+    """The lesson that a link describes. Each bad value gives a notice and the default."""
+    notices = []
+    if query.get("v", VERSION) != VERSION:
+        notices.append(Notice("notice.version", {}))
+    first = next(iter(LESSONS))
+    key = query.get("lesson", first)
+    if key not in LESSONS:
+        notices.append(_bad("lesson", key))
+        key = first
+
+    lesson = LESSONS[key].state()
+    for name in lesson.settings():  # in declared order: earlier ones set the bounds of later ones
+        if name in query:
+            try:
+                lesson.set(name, query[name])
+            except RefusalError:
+                notices.append(_bad(name, query[name]))
+    return lesson, notices
+
+
+def _bad(name: str, value: str) -> Notice:
+    return Notice("notice.bad_link", {"name": name, "value": value[:40] + "…" * (len(value) > 40)})

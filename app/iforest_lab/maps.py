@@ -1,0 +1,39 @@
+"""The score at every pixel of the plane."""
+
+import numpy as np
+
+from iforest import IsolationForest, score_from_path_length
+from iforest.arrays import Floats
+from iforest_lab.points import Frame
+
+PIXELS = 420, 300  # across, up
+
+
+def pixel_centres(frame: Frame) -> list[Floats]:
+    """The x of each column of pixels, and the y of each row."""
+    return [
+        low + (high - low) * (np.arange(count) + 0.5) / count
+        for low, high, count in zip(frame.low, frame.high, PIXELS, strict=True)
+    ]
+
+
+def score_map(forest: IsolationForest, frame: Frame) -> Floats:
+    """What `anomaly_score` gives at the pixel centres, bottom row first.
+
+    Every leaf is a rectangle of equal h. Noting h at its corners and summing across and up
+    paints them all at a cost that hardly depends on the number of pixels.
+    """
+    nodes, (xs, ys) = forest.nodes, pixel_centres(frame)
+    leaves = np.flatnonzero(~nodes.is_cut)
+    corners = [corner.take(leaves, axis=0) for corner in nodes.cells(frame.low, frame.high)]
+    left, right = (xs.searchsorted(corner[:, 0]) for corner in corners)
+    bottom, top = (ys.searchsorted(corner[:, 1]) * (len(xs) + 1) for corner in corners)
+
+    h = nodes.h[leaves]
+    changes = np.bincount(
+        np.concatenate([bottom + left, top + right, bottom + right, top + left]),
+        weights=np.concatenate([h, h, -h, -h]),
+        minlength=(len(ys) + 1) * (len(xs) + 1),
+    )
+    total = changes.reshape(len(ys) + 1, -1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
+    return score_from_path_length(total / forest.n_estimators, forest.psi)

@@ -1,0 +1,103 @@
+"""The two things that every plot is made of: a bare frame, and layers of marks."""
+
+from typing import Any
+
+import numpy as np
+from bokeh import models
+
+from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED
+
+# For a label on a coloured ground, which stays readable over other marks.
+TAG: dict[str, Any] = {
+    "text_color": CARD,
+    "text_font_style": "bold",
+    "padding": (5, 3),
+    "border_radius": 5,
+}
+
+
+class Marks:
+    """One glyph, whose named properties come from the data and whose other ones are fixed."""
+
+    def __init__(self, plot: models.Plot, glyph: Any, columns: str, **style: Any) -> None:
+        self._columns = columns.split()
+        self.source = models.ColumnDataSource({name: [] for name in self._columns})
+        fields = {name: name for name in self._columns if name != "id"}  # ids are for the pointer
+        plot.add_glyph(self.source, glyph(**fields, **style))
+
+    def show(self, **data: Any) -> None:
+        """Show these marks, or none. A single value serves all. Unchanged data is not sent."""
+        arrays = np.broadcast_arrays(
+            *(np.atleast_1d(data[name] if data else []) for name in self._columns)
+        )
+        new = dict(zip(self._columns, map(_for_bokeh, arrays), strict=True))
+        if not all(_same(self.source.data[name], column) for name, column in new.items()):
+            self.source.data = new
+
+
+def _for_bokeh(array: Any) -> Any:
+    """Bokeh sends 32-bit numbers in binary, and wants text as a list."""
+    return array.tolist() if array.dtype.kind == "U" else array.astype(np.float32)
+
+
+def _same(old: Any, new: Any) -> bool:
+    return np.array_equal(old, new, equal_nan=not isinstance(new, list))
+
+
+def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:
+    """A layer of labels."""
+    usual = {"text_color": INK, "text_align": "center", "text_baseline": "middle"}
+    style = {name: value for name, value in usual.items() if name not in columns} | style
+    return Marks(
+        plot, models.Text, columns, text_font={"value": FONT}, text_font_size=f"{size}px", **style
+    )
+
+
+def blank_plot(**options: Any) -> models.Plot:
+    """A plot with no tools, logo or axes, that fills its slot."""
+    usual = {
+        "x_range": models.Range1d(),
+        "y_range": models.Range1d(),
+        "toolbar_location": None,
+        "title": None,
+        "outline_line_color": None,
+        "border_fill_color": None,
+        "background_fill_color": None,
+        "sizing_mode": "stretch_both",
+        "min_border": 8,
+        "lod_threshold": None,
+        "stylesheets": [":host { --outline-width: 0; }"],
+    }
+    return models.Plot(**(usual | options))
+
+
+def add_axis(
+    plot: models.Plot, side: Any, name: str = "", whole: bool = False, **options: Any
+) -> Any:
+    """An axis in the house style. With `whole`, its ticks fall on whole numbers only."""
+    usual = {
+        "axis_label": name,
+        "axis_label_text_font": FONT,
+        "axis_label_text_font_size": "12px",
+        "axis_label_text_font_style": "normal",
+        "axis_label_text_color": MUTED,
+        "axis_label_standoff": 4,
+        "axis_line_color": FAINT,
+        "major_label_text_font": FONT,
+        "major_label_text_font_size": "12px",
+        "major_label_text_color": MUTED,
+        "major_tick_line_color": FAINT,
+        "major_tick_in": 0,
+        "major_tick_out": 4,
+        "minor_tick_line_color": None,
+        "ticker": models.BasicTicker(min_interval=int(whole)),
+    }
+    axis = models.LinearAxis(**(usual | options))
+    plot.add_layout(axis, side)
+    return axis
+
+
+def span(plot: models.Plot, x: tuple[float, float], y: tuple[float, float]) -> None:
+    """Set what the plot has in view."""
+    plot.x_range.update(start=float(x[0]), end=float(x[1]))
+    plot.y_range.update(start=float(y[0]), end=float(y[1]))

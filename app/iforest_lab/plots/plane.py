@@ -1,0 +1,144 @@
+"""The plane of two columns, and the layers that go on it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from bokeh import models
+
+from iforest import Tree
+from iforest.arrays import Floats
+from iforest_lab import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
+from iforest_lab.points import Frame
+from iforest_lab.text import label, number
+
+
+class Plane:
+    """An empty frame. Layers are drawn in the order that they are made."""
+
+    def __init__(self, axes: bool = True) -> None:
+        self.plot = blank_plot(outline_line_color=theme.RULE, min_border=8 if axes else 1)
+        self._axes = [add_axis(self.plot, side) for side in ("below", "left") if axes]
+
+    def frame(self, frame: Frame) -> None:
+        span(self.plot, *zip(frame.low, frame.high, strict=True))
+        for column, axis in enumerate(self._axes):
+            axis.axis_label = label(f"axes.{frame.axes}.long{column}")
+
+
+class Dots(Marks):
+    """Points, with their row numbers for the pointer."""
+
+    def __init__(self, plane: Plane, columns: str = "", **style: Any) -> None:
+        usual = {"fill_color": theme.POINT, "line_color": theme.CARD}
+        style = {name: value for name, value in usual.items() if name not in columns} | style
+        super().__init__(plane.plot, models.Scatter, f"x y id {columns}", **style)
+
+    def at(self, X: Floats, **data: Any) -> None:
+        X = X.reshape(-1, 2)
+        self.show(x=X[:, 0], y=X[:, 1], id=np.arange(len(X)), **data)
+
+
+def dot_size(n: int) -> int:
+    """Smaller dots for larger crowds."""
+    return 11 if n <= 60 else 7 if n <= 300 else 5
+
+
+def picked_point(plane: Plane) -> Dots:
+    """The point that a lesson follows."""
+    return Dots(plane, marker="star", size=24, fill_color=theme.ODD, line_width=1.5)
+
+
+class ScoreMap:
+    """The score everywhere, in bands whose edges are its contours."""
+
+    def __init__(self, plane: Plane) -> None:
+        self._shown: Floats | None = None
+        self._source = models.ColumnDataSource({k: [] for k in ("image", "x", "y", "dw", "dh")})
+        bands = models.LinearColorMapper(theme.SCORE_PALETTE, low=0, high=len(theme.SCORE_PALETTE))
+        image = models.Image(image="image", x="x", y="y", dw="dw", dh="dh", color_mapper=bands)
+        plane.plot.add_glyph(self._source, image)
+
+    def show(self, scores: Floats, frame: Frame) -> None:
+        if scores is self._shown:
+            return
+        self._shown = scores
+        band = ((scores - theme.SCORE_LOW) / theme.SCORE_BAND).clip(0, None).astype(np.uint8)
+        (x, y), (dw, dh) = frame.low, np.subtract(frame.high, frame.low)
+        self._source.data = {"image": [band], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
+
+
+class Boxes(Marks):
+    """Rectangles, given by two opposite corners."""
+
+    def __init__(self, plane: Plane, **style: Any) -> None:
+        super().__init__(plane.plot, models.Quad, "left bottom right top", **style)
+
+    def between(self, lows: Floats, highs: Floats) -> None:
+        (left, bottom), (right, top) = lows.T, highs.T
+        self.show(left=left, bottom=bottom, right=right, top=top)
+
+
+class CutLines:
+    """A tree's cuts, each across its own cell, and the range that the latest was drawn from."""
+
+    def __init__(self, plane: Plane) -> None:
+        plot, ends = plane.plot, "x0 y0 x1 y1"
+        self._range = Boxes(plane, fill_color=theme.CUT, fill_alpha=0.09, line_color=None)
+        self._lines = Marks(
+            plot, models.Segment, f"{ends} line_width line_alpha", line_color=theme.CUT
+        )
+        self._bracket = Marks(plot, models.Segment, ends, line_color=theme.CUT, line_width=1.5)
+        self._labels = words(plot, "x y text anchor", background_fill_color=theme.CUT, **TAG)
+
+    def show(
+        self, tree: Tree, frame: Frame, made: Sequence[int], latest: int | None, drawn: bool = True
+    ) -> None:
+        """`latest` has its range shown, and its threshold too if that has been `drawn`."""
+        lows, highs = tree.cells(frame.low, frame.high)
+        nodes = np.array(
+            [n for n in made if n != latest] + [latest] * (latest is not None and drawn), int
+        )
+        starts, stops, each = lows[nodes], highs[nodes], np.arange(len(nodes))
+        starts[each, tree.column[nodes]] = stops[each, tree.column[nodes]] = tree.threshold[nodes]
+        self._lines.show(
+            **_segments(starts, stops),
+            line_width=np.where(nodes == latest, 3.5, 1.5),
+            line_alpha=np.where(nodes == latest, 1, 0.6),
+        )
+        if latest is None:
+            for marks in self._range, self._bracket, self._labels:
+                marks.show()
+        else:
+            self._show_range(tree, frame, latest, lows[latest], highs[latest], drawn)
+
+    def _show_range(
+        self, tree: Tree, frame: Frame, node: int, low: Floats, high: Floats, drawn: bool
+    ) -> None:
+        along, across = tree.column[node], 1 - tree.column[node]
+        low[along], high[along] = tree.low[node], tree.high[node]
+        self._range.between(low, high)
+
+        # The bracket lies just outside the cell if there is room, so that it hides no points.
+        unit = (frame.high[across] - frame.low[across]) / 100
+        outside = low[across] - (24 if along else 11) * unit > frame.low[across]
+        edge, unit = low[across], -unit if outside else unit
+        a, b, p = tree.low[node], tree.high[node], tree.threshold[node]
+        strokes = [(a, 2.5, b, 2.5), (a, 1, a, 4), (b, 1, b, 4), *[(p, 0, p, 5)] * drawn]
+        ends = np.reshape(strokes, (-1, 2, 2)) * [1, unit] + [0, edge]
+        self._bracket.show(**_segments(*ends[:, :, [along, across]].swapaxes(0, 1)))
+
+        x, y = np.array([p if drawn else (a + b) / 2, edge + 5 * unit])[[along, across]]
+        name = label(f"axes.{frame.axes}.short{along}")
+        text = (
+            f"{name} = {number(p)}" if drawn else label("plot.range", low=number(a), high=number(b))
+        )
+        anchor = [["bottom_center", "top_center"], ["center_left", "center_right"]][along][
+            int(outside)
+        ]
+        self._labels.show(x=x, y=y, text=text, anchor=anchor)
+
+
+def _segments(starts: Floats, stops: Floats) -> dict[str, Floats]:
+    return {"x0": starts[:, 0], "y0": starts[:, 1], "x1": stops[:, 0], "y1": stops[:, 1]}

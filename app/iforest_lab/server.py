@@ -1,0 +1,68 @@
+"""Serving the lab, to this machine only."""
+
+import asyncio
+import contextlib
+import socket
+import webbrowser
+from importlib.resources import as_file
+
+import panel as pn
+from panel.io.server import get_server
+
+import iforest_assets
+from iforest_lab.shell import Shell
+from iforest_lab.templates import document
+
+ADDRESS = "127.0.0.1"
+USUAL_PORT = 5006
+
+
+class PortError(Exception):
+    """The port that was asked for cannot be used."""
+
+
+def serve(port: int | None = None, open_browser: bool = True) -> None:
+    """Serve until interrupted. With no port given, the usual one is tried, then any free one."""
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(_serve(_free_port(port), open_browser))
+
+
+async def _serve(port: int, open_browser: bool) -> None:
+    with as_file(iforest_assets.ROOT / "static") as static:
+        server = get_server(
+            {"/": _visit},
+            address=ADDRESS,
+            port=port,
+            websocket_origin=[f"{ADDRESS}:{port}", f"localhost:{port}"],
+            static_dirs={"assets": str(static)},
+            location=False,  # the page keeps its own link
+        )
+        server.start()
+        url = f"http://{ADDRESS}:{port}/"
+        print(f"Isolation Forest Lab is at {url} (Ctrl+C stops it)", flush=True)
+        if open_browser:
+            # A text-mode browser would block until it quits, and the server with it.
+            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+        await asyncio.Event().wait()
+
+
+def _visit() -> pn.Template:
+    """Everything that one tab sees. Nothing in it is shared with another."""
+    query = {
+        key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()
+    }
+    template = pn.Template(document())
+    template.add_panel("lab", Shell(query))
+    return template
+
+
+def _free_port(asked: int | None) -> int:
+    try:
+        with socket.create_server((ADDRESS, USUAL_PORT if asked is None else asked)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        if asked is None:
+            return _free_port(0)
+        raise PortError(
+            f"port {asked} is in use or not allowed. Choose another, or leave out --port."
+        ) from error

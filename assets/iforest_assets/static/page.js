@@ -1,0 +1,145 @@
+// The browser's half of controls/page.py: it shows the server's HTML and sends back requests.
+
+const ALWAYS_ALLOWED = ["open", "visit", "dismiss"]
+const pages = new WeakMap()
+
+export function render({ model, view }) {
+  // Panel calls this again for each new set of plots, and forgets the earlier listeners.
+  if (!pages.has(view)) pages.set(view, new Page(model, view))
+  const page = pages.get(view)
+  view.container.append(page.root)
+  page.show()
+  page.mount(model.get_child("plots"))
+  model.on("content", () => page.show())
+}
+
+class Page {
+  root = document.createElement("div")
+  waiting = [] // One request is out at a time, so a slow answer never builds a backlog.
+  sent = 0
+  link = new Link()
+
+  constructor(model, view) {
+    this.model = model
+    this.root.className = "lab"
+    this.root.addEventListener("click", (event) => this.clicked(event))
+    this.root.addEventListener("input", ({ target }) => target.type === "range" && this.set(target))
+    this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
+    addEventListener("lab-request", ({ detail }) => this.ask(detail.action, detail.arguments, detail.slot))
+    addEventListener("popstate", () => {
+      this.link.travelled()
+      this.ask("open", [location.search])
+    })
+    view.model.document.on_event("connection_lost", () => {
+      this.root.inert = true
+      this.link.flush()
+      dispatchEvent(new Event("lab-disconnected"))
+    })
+    document.getElementById("starting").remove()
+  }
+
+  get busy() {
+    return this.sent > this.model.content.answered
+  }
+
+  clicked(event) {
+    const control = event.target.closest("[data-action]")
+    if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return
+    event.preventDefault()
+    if (control.ariaDisabled === "true") return
+    if (control.closest(".tries")) scrollTo({ top: 0 })
+    this.ask(control.dataset.action, JSON.parse(control.dataset.arguments ?? "[]"))
+  }
+
+  set({ dataset, value }) {
+    if (dataset.stops) value = JSON.parse(dataset.stops)[value]
+    this.ask("set", [dataset.set, String(value)], dataset.set)
+  }
+
+  // A request replaces the last one waiting if they share a slot, as a slider's positions do.
+  ask(action, args, slot = null) {
+    const lesson = ALWAYS_ALLOWED.includes(action) ? null : this.lesson
+    if (slot && this.waiting.at(-1)?.slot === slot) this.waiting.pop()
+    this.waiting.push({ action, arguments: args, lesson, slot })
+    this.sendNext()
+  }
+
+  sendNext() {
+    if (!this.busy && this.waiting.length) {
+      this.model.send_msg({ ...this.waiting.shift(), number: ++this.sent })
+    }
+    this.root.ariaBusy = this.busy
+  }
+
+  show() {
+    const { html, lesson, link, tick } = this.model.content
+    // While the learner is ahead of the server, an answer must not pull their thumb back.
+    const ahead = this.waiting.some(({ action }) => action === "set")
+    if (lesson !== this.lesson) this.root.replaceChildren()
+    Idiomorph.morph(this.root, html, {
+      morphStyle: "innerHTML",
+      callbacks: {
+        beforeNodeMorphed: (node) => !node.dataset?.plot,
+        beforeAttributeUpdated: (name) => !(ahead && ["value", "checked", "selected"].includes(name)),
+      },
+    })
+    const heading = this.root.querySelector("h1")
+    document.title = heading.dataset.title
+    this.link.set(link, lesson)
+    if (this.lesson && lesson !== this.lesson) this.arrived = true
+    this.lesson = lesson
+
+    if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)
+    this.tick = tick
+    if (tick !== null) {
+      this.ticking ??= setTimeout(() => {
+        this.ticking = undefined
+        this.ask("tick", [], "tick")
+      }, tick)
+    }
+    this.sendNext()
+  }
+
+  mount(plots) {
+    this.model.content.slots.forEach((name, i) => {
+      if (plots[i]) this.root.querySelector(`[data-plot="${name}"]`).replaceChildren(plots[i])
+    })
+    if (this.arrived) {
+      this.root.querySelector("h1").focus({ preventScroll: true })
+      scrollTo({ top: 0, behavior: "instant" })
+    }
+    this.arrived = false
+  }
+}
+
+// The address bar. A new lesson adds a history entry; anything else rewrites the current one.
+class Link {
+  set(link, lesson) {
+    if (this.lesson && lesson !== this.lesson) {
+      this.flush()
+      history.pushState(null, "", link)
+    }
+    this.lesson = lesson
+    this.latest = link
+    this.throttle()
+  }
+
+  // Safari allows a hundred rewrites in ten seconds, and a slider would make more.
+  throttle() {
+    if (this.resting || !this.flush()) return
+    this.resting = setTimeout(() => {
+      this.resting = null
+      this.throttle()
+    }, 150)
+  }
+
+  flush() {
+    const stale = this.latest && this.latest !== location.search
+    if (stale) history.replaceState(null, "", this.latest)
+    return stale
+  }
+
+  travelled() {
+    this.lesson = this.latest = null
+  }
+}

@@ -1,0 +1,105 @@
+"""Starting the lab and driving it in a browser, for tests and benchmarks alike."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import Error, expect
+
+SCREEN = {"width": 1280, "height": 720}
+
+
+@contextmanager
+def serving(*options, command=(sys.executable, "-m", "iforest_lab"), **popen):
+    """Run the lab as a user would, and give its address."""
+    arguments = [*command, "serve", "--no-browser", *(options or ("--port", "0"))]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline()).group()
+        finally:
+            process.terminate()
+
+
+def launch(playwright):
+    """Whichever Chromium or Chrome this machine has, or None."""
+    names = "chromium", "chromium-browser", "google-chrome", "chrome"
+    paths = filter(None, [os.environ.get("CHROMIUM"), *map(shutil.which, names)])
+    for options in [*({"executable_path": path} for path in paths), {"channel": "chrome"}, {}]:
+        try:
+            return playwright.chromium.launch(**options)
+        except Error:
+            continue
+    return None
+
+
+# The Bokeh view of the plot in a slot.
+_VIEW = """(slot) => [...Bokeh.index.all_views()]
+    .find((view) => view.el === slot.firstElementChild)"""
+
+
+class Tab:
+    """One browser tab on the lab."""
+
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+        self.status = page.get_by_role("status")
+
+    def open(self, query=""):
+        self.page.goto(f"{self.address}?{query}")
+        return self.ready()
+
+    def ready(self):
+        """Wait until every request is answered and every plot is drawn."""
+        expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=20_000)
+        for slot in self.page.locator("[data-plot]").all():
+            self.page.wait_for_function(
+                f"(slot) => {{ const v = ({_VIEW})(slot); return v?.has_finished() && v.frame.bbox.width }}",
+                arg=slot.element_handle(),
+            )
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+            self.ready()
+
+    def visit(self, name):
+        self.page.get_by_role("navigation").get_by_role("link", name=name).click()
+        expect(self.page).to_have_title(re.compile(f"^{name}"))
+        self.ready()
+
+    def in_plot(self, name, script, argument=None):
+        slot = self.page.locator(f'[data-plot="{name}"]')
+        return slot.evaluate(f"(slot, arg) => ({script})(({_VIEW})(slot), arg)", argument)
+
+    def pixel(self, plot, x, y):
+        """Where a place in a plot's own units is on the screen."""
+        script = """(view, [x, y]) => {
+            const {left, top} = view.el.getBoundingClientRect()
+            return [left + view.frame.x_scale.compute(x), top + view.frame.y_scale.compute(y)]
+        }"""
+        return self.in_plot(plot, script, [float(x), float(y)])
+
+    def click_at(self, plot, x, y):
+        self.page.mouse.click(*self.pixel(plot, x, y))
+
+    def layers(self, plot, glyph=None):
+        """What the browser holds for each layer of a plot, or for those of one kind of glyph."""
+        script = """(view, glyph) => view.model.renderers
+            .filter((r) => r.glyph.type === (glyph ?? r.glyph.type))
+            .map((r) => Object.fromEntries(Object.entries(r.data_source.data).map(
+                ([name, column]) => [name, name === "image" ? column.map((a) => a.join()) : [...column]])))"""
+        return self.in_plot(plot, script, glyph)
+
+    def picture(self):
+        """All that is shown: the text, and the data of every plot."""
+        names = [slot.get_attribute("data-plot") for slot in self.page.locator("[data-plot]").all()]
+        return self.page.get_by_role("main").inner_text(), {
+            name: self.layers(name) for name in names
+        }
