@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
 from iforest_lab import links
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import LESSONS, new_lesson
 from iforest_lab.lessons.base import Lesson
 from iforest_lab.text import Notice, RefusalError
 
@@ -31,7 +31,7 @@ class Lab:
                 case "open", [str(link)]:
                     self._enter(*links.read(dict(parse_qsl(link.removeprefix("?")))))
                 case "visit", [str(key)] if key in LESSONS:
-                    self._enter(self._opened.get(key) or LESSONS[key].state(), [])
+                    self._enter(self._opened.get(key) or new_lesson(key), [])
                 case _:
                     if sequel := self.lesson.act(action, *arguments):
                         self._enter(sequel, [])

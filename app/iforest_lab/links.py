@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import LESSONS, new_lesson
 from iforest_lab.lessons.base import Lesson
 from iforest_lab.text import Notice, RefusalError
 
@@ -21,13 +21,13 @@ def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
     notices = []
     if query.get("v", VERSION) != VERSION:
         notices.append(Notice("notice.version", {}))
-    first = next(iter(LESSONS))
+    first = LESSONS[0]
     key = query.get("lesson", first)
     if key not in LESSONS:
         notices.append(_bad("lesson", key))
         key = first
 
-    lesson = LESSONS[key].state()
+    lesson = new_lesson(key)
     for name in lesson.settings():  # in declared order: earlier ones set the bounds of later ones
         if name in query:
             try:

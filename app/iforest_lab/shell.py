@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import panel as pn
-from panel.custom import DataEvent
+from panel.models.esm import DataEvent
 
-from iforest_lab import links
+from iforest_lab import jobs, links
 from iforest_lab.controls.page import Page
 from iforest_lab.lab import Lab
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import new_view
 from iforest_lab.lessons.base import View
 from iforest_lab.templates import render
 
@@ -18,30 +18,33 @@ class Shell(pn.viewable.Viewer):
     """After each request, text, plots and link are all drawn from the state, so they agree."""
 
     def __init__(self, query: Mapping[str, str]) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._lab = Lab(query)
         self._views: dict[str, tuple[View[Any], list[pn.pane.Bokeh]]] = {}
-        self._page = Page(sizing_mode="stretch_width", margin=0)
+        self._page = Page(sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
         self._page.on_msg(self._answer)
         self._draw(answered=0)
 
     def __panel__(self) -> Page:
         return self._page
 
-    def _answer(self, event: DataEvent) -> None:
-        request = event.data
-        with pn.io.hold():
-            try:
-                # A request can still be on its way from a lesson that has just been left.
-                if request["lesson"] in (None, self._lab.lesson.key):
-                    self._lab.handle(request["action"], *request["arguments"])
-            finally:  # The page waits for an answer before it asks again.
+    async def _answer(self, event: DataEvent) -> None:
+        request, lab = event.data, self._lab
+        try:
+            # A request can still be on its way from a lesson that has just been left.
+            if request["action"] != "work" and request["lesson"] in (None, lab.lesson.key):
+                lab.handle(request["action"], *request["arguments"])
+            # New work gets its first slice at once, so that quick work shows no progress bar.
+            if (job := lab.lesson.job) and (request["action"] == "work" or not job.started):
+                await jobs.aside(lambda: lab.handle("work"))
+        finally:  # The page waits for an answer before it asks again.
+            with pn.io.hold():
                 self._draw(answered=request["number"])
 
     def _draw(self, answered: int) -> None:
         lesson = self._lab.lesson
         if lesson.key not in self._views:
-            view = LESSONS[lesson.key].view()
+            view = new_view(lesson.key)
             panes = [
                 pn.pane.Bokeh(plot, name=name, sizing_mode="stretch_both", margin=0)
                 for name, plot in view.plots.items()
@@ -50,9 +53,7 @@ class Shell(pn.viewable.Viewer):
         view, panes = self._views[lesson.key]
         view.draw(lesson)
 
-        html = render(
-            f"lessons/{lesson.key}.html", s=lesson, lessons=list(LESSONS), notices=self._lab.notices
-        )
+        html = render(f"lessons/{lesson.key}.html", s=lesson, notices=self._lab.notices)
         if self._page.plots != panes:
             self._page.plots = panes
         self._page.content = {
@@ -61,5 +62,6 @@ class Shell(pn.viewable.Viewer):
             "link": links.write(lesson),
             "slots": list(view.plots),
             "tick": lesson.tick_after,
+            "working": lesson.job is not None,
             "answered": answered,
         }

@@ -7,6 +7,7 @@ import jinja2
 import iforest
 import iforest_assets
 from iforest_lab import text, theme
+from iforest_lab.lessons import LESSONS, PARTS
 from iforest_lab.plots.tree import MAX_TIPS
 
 _environment = jinja2.Environment(
@@ -19,6 +20,7 @@ _environment = jinja2.Environment(
 _environment.globals.update(
     t=text.say, theme=theme, c=iforest.c, reading=text.reading, max_tips=MAX_TIPS
 )
+_environment.globals.update(lessons=LESSONS, parts=PARTS)
 _environment.filters.update(number=text.number, trimmed=text.trimmed)
 
 

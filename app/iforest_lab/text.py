@@ -27,7 +27,7 @@ class RefusalError(ValueError):
 
 @cache
 def _catalogue() -> dict[str, Any]:
-    return tomllib.loads(iforest_assets.read("messages/en.toml"))
+    return tomllib.loads("\n".join(iforest_assets.read_all("messages/en")))
 
 
 def say(key: str, /, **values: object) -> Markup:

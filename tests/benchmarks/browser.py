@@ -39,7 +39,7 @@ def open_tab(browser, address, query):
     tab = Tab(page, address)
     page.goto(f"{address}?{query}")
     page.wait_for_function(QUIET, polling=100)
-    tab.ready().page.locator(".lab").evaluate("root => watch.text(root)")
+    tab.finished().page.locator(".lab").evaluate("root => watch.text(root)")
     return tab
 
 

@@ -39,6 +39,11 @@ def launch(playwright):
 _VIEW = """(slot) => [...Bokeh.index.all_views()]
     .find((view) => view.el === slot.firstElementChild)"""
 
+_DRAWN = f"""(slot) => {{
+    const view = ({_VIEW})(slot)
+    return view?.has_finished() && view.frame.bbox.width
+}}"""
+
 
 class Tab:
     """One browser tab on the lab."""
@@ -55,11 +60,14 @@ class Tab:
         """Wait until every request is answered and every plot is drawn."""
         expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=20_000)
         for slot in self.page.locator("[data-plot]").all():
-            self.page.wait_for_function(
-                f"(slot) => {{ const v = ({_VIEW})(slot); return v?.has_finished() && v.frame.bbox.width }}",
-                arg=slot.element_handle(),
-            )
+            self.page.wait_for_function(_DRAWN, arg=slot.element_handle())
         return self
+
+    def finished(self):
+        """Wait for long work too."""
+        lab = self.ready().page.locator(".lab")
+        expect(lab).to_have_attribute("data-working", "false", timeout=120_000)
+        return self.ready()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -94,7 +102,7 @@ class Tab:
         script = """(view, glyph) => view.model.renderers
             .filter((r) => r.glyph.type === (glyph ?? r.glyph.type))
             .map((r) => Object.fromEntries(Object.entries(r.data_source.data).map(
-                ([name, column]) => [name, name === "image" ? column.map((a) => a.join()) : [...column]])))"""
+                ([name, data]) => [name, name === "image" ? data.map(String) : [...data]])))"""
         return self.in_plot(plot, script, glyph)
 
     def picture(self):

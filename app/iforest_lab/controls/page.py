@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 import param
-from panel.custom import Children, JSComponent
+from panel.custom import JSComponent
+from panel.viewable import Children
 
 import iforest_assets
 
@@ -20,5 +21,6 @@ class Page(JSComponent):
 
     _esm = iforest_assets.read("static/page.js")
     _stylesheets: ClassVar = [
-        iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "lessons")
+        *(iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "panels")),
+        *iforest_assets.read_all("static/lessons"),
     ]

@@ -1,35 +1,27 @@
-"""The lessons, in order. Each has a state, a view, a template and a section of the catalogue."""
+"""The lessons, in order.
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+Each is a folder named by its key, with a `state` and a `view`. Its template, styles and messages
+have the same name in `iforest_assets`.
+"""
 
-from iforest_lab.lessons.algorithm.state import Algorithm
-from iforest_lab.lessons.algorithm.view import AlgorithmView
+from importlib import import_module
+from typing import Any
+
 from iforest_lab.lessons.base import Lesson, View
-from iforest_lab.lessons.cuts.state import Cuts
-from iforest_lab.lessons.cuts.view import CutsView
-from iforest_lab.lessons.forest.state import Forest
-from iforest_lab.lessons.forest.view import ForestView
-from iforest_lab.lessons.score.state import Score
-from iforest_lab.lessons.score.view import ScoreView
-from iforest_lab.lessons.subsample.state import Subsample
-from iforest_lab.lessons.subsample.view import SubsampleView
 
-
-class Entry(NamedTuple):
-    """How to build one lesson."""
-
-    state: type[Lesson]
-    view: Callable[[], View[Any]]
-
-
-LESSONS = {
-    entry.state.key: entry
-    for entry in [
-        Entry(Cuts, CutsView),
-        Entry(Forest, ForestView),
-        Entry(Algorithm, AlgorithmView),
-        Entry(Score, ScoreView),
-        Entry(Subsample, SubsampleView),
-    ]
+PARTS = {
+    "idea": ["cuts", "forest", "algorithm", "score", "subsample"],
 }
+LESSONS = [key for keys in PARTS.values() for key in keys]
+
+
+def new_lesson(key: str) -> Lesson:
+    """A lesson as it first opens: for "cuts", `cuts.state.Cuts`."""
+    lesson: Lesson = getattr(import_module(f"{__name__}.{key}.state"), key.title())()
+    return lesson
+
+
+def new_view(key: str) -> View[Any]:
+    """Its plots: for "cuts", `cuts.view.CutsView`."""
+    view: View[Any] = getattr(import_module(f"{__name__}.{key}.view"), f"{key.title()}View")()
+    return view

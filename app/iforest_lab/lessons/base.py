@@ -1,12 +1,13 @@
 """What every lesson is made of: a state with settings and actions, and a view that draws it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import param
 from bokeh.models import Plot
 
+from iforest_lab.jobs import Job
 from iforest_lab.text import RefusalError
 
 F = TypeVar("F", bound=Callable[..., "Lesson | None"])
@@ -14,6 +15,12 @@ T = TypeVar("T")
 
 TRANSIENT = -1  # the precedence of a parameter that is not a setting, and so not in the link
 MAX_SEED = 999_999
+
+
+def choice(options: Iterable[str], **more: Any) -> "param.Selector[str]":
+    """A setting that is one of these words: the first, unless a default is given."""
+    selector: param.Selector[str] = param.Selector(objects=list(options), **more)
+    return selector
 
 
 def action(method: F) -> F:
@@ -47,15 +54,15 @@ class Lesson(param.Parameterized):
     """A setting is declared once, as a parameter: its control, link field and bounds follow."""
 
     key: ClassVar[str]
-    PASSIVE: ClassVar = ("tick", "point_at")  # actions that the learner did not ask for
+    PASSIVE: ClassVar = ("tick", "work", "point_at")  # actions that the learner did not ask for
 
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
     running = param.Boolean(default=False, precedence=TRANSIENT)
-    guess = param.Selector(objects=["", "a", "b", "c"], precedence=TRANSIENT)
+    guess = choice(["", "a", "b", "c"], precedence=TRANSIENT)
 
     def __init__(self, **settings: object) -> None:
         self.memo: dict[object, tuple[list[object], Any]] = {}
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.set_up(**settings)
 
     @classmethod
@@ -65,8 +72,18 @@ class Lesson(param.Parameterized):
 
     @property
     def tick_after(self) -> int | None:
-        """Milliseconds until the page should call `tick`, while something is under way."""
+        """Milliseconds until the page should call `tick`, during an animation."""
         return None
+
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        """The long work that this state calls for. A `derived` job is dropped when stale."""
+        return []
+
+    @property
+    def job(self) -> Job[Any] | None:
+        """The next one that wants time."""
+        return next((job for job in self.jobs if job.pending), None)
 
     def set_up(self, **settings: object) -> None:
         """Apply settings one by one, so that each can change the bounds of the next."""
@@ -87,6 +104,18 @@ class Lesson(param.Parameterized):
             self.running = False
 
     @action
+    def work(self) -> None:
+        """Give long work a slice of time. The page asks again for as long as there is any."""
+        if job := self.job:
+            job.advance()
+
+    @action
+    def cancel(self, cancelled: bool = True) -> None:
+        """Stop the long work, or carry on with it."""
+        for job in self.jobs:
+            job.cancelled = cancelled and not job.done
+
+    @action
     def next_seed(self) -> None:
         """Draw everything random afresh."""
         self.seed = (self.seed + 1) % (MAX_SEED + 1)
@@ -96,15 +125,15 @@ class Lesson(param.Parameterized):
         """Change a setting to a value typed in a link or a control."""
         if name not in (*self.settings(), "guess"):
             raise RefusalError("notice.no_action")
-        parameter = self.param[name]
         try:
-            setattr(self, name, self._parse(parameter, text))
+            setattr(self, name, self._parse(name, text))
         except ValueError as error:
-            low, high = getattr(parameter, "bounds", None) or (None, None)
+            low, high = getattr(self.param[name], "bounds", None) or (None, None)
             key = "notice.bad_value" if low is None else "notice.out_of_range"
             raise RefusalError(key, low=low, high=high) from error
 
-    def _parse(self, parameter: param.Parameter, text: str) -> object:
+    def _parse(self, name: str, text: str) -> object:
+        parameter = self.param[name]
         if isinstance(parameter, param.Integer):
             return int(text)
         if isinstance(parameter, param.Number):

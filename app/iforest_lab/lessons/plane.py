@@ -4,7 +4,7 @@ import param
 
 from iforest import IsolationForest
 from iforest.arrays import Floats, Ints
-from iforest_lab.lessons.base import Lesson, action, derived_from
+from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.points import DATA, MAX_POINTS, MIN_POINTS, Points, decode, encode, frame_of, named
 
 POINT_SET = "data", "seed", "edited"
@@ -19,7 +19,7 @@ def full_forest(points: Points, n_trees: int, seed: int) -> IsolationForest:
 class PlaneLesson(Lesson):
     """One seed draws both the made-up points and the trees."""
 
-    data = param.Selector(objects=DATA)
+    data = choice(DATA)
     edited = param.String(default="", doc="The learner's own points, in place of the named set.")
 
     @derived_from(*POINT_SET)
@@ -45,10 +45,10 @@ class PlaneLesson(Lesson):
     def _decode(self, text: str) -> Floats:
         return decode(text, frame_of(self.data), MIN_POINTS, MAX_POINTS)
 
-    def _parse(self, parameter: param.Parameter, text: str) -> object:
-        if parameter.name == "edited" and text:
+    def _parse(self, name: str, text: str) -> object:
+        if name == "edited" and text:
             return encode(self._decode(text))
-        return super()._parse(parameter, text)
+        return super()._parse(name, text)
 
 
 class PointLesson(PlaneLesson):

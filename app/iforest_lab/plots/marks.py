@@ -55,7 +55,7 @@ def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style:
 
 def blank_plot(**options: Any) -> models.Plot:
     """A plot with no tools, logo or axes, that fills its slot."""
-    usual = {
+    usual: dict[str, Any] = {
         "x_range": models.Range1d(),
         "y_range": models.Range1d(),
         "toolbar_location": None,
@@ -75,7 +75,7 @@ def add_axis(
     plot: models.Plot, side: Any, name: str = "", whole: bool = False, **options: Any
 ) -> Any:
     """An axis in the house style. With `whole`, its ticks fall on whole numbers only."""
-    usual = {
+    usual: dict[str, Any] = {
         "axis_label": name,
         "axis_label_text_font": FONT,
         "axis_label_text_font_size": "12px",

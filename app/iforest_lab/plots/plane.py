@@ -56,7 +56,9 @@ class ScoreMap:
     def __init__(self, plane: Plane) -> None:
         self._shown: Floats | None = None
         self._source = models.ColumnDataSource({k: [] for k in ("image", "x", "y", "dw", "dh")})
-        bands = models.LinearColorMapper(theme.SCORE_PALETTE, low=0, high=len(theme.SCORE_PALETTE))
+        bands = models.LinearColorMapper(
+            palette=theme.SCORE_PALETTE, low=0, high=len(theme.SCORE_PALETTE)
+        )
         image = models.Image(image="image", x="x", y="y", dw="dw", dh="dh", color_mapper=bands)
         plane.plot.add_glyph(self._source, image)
 

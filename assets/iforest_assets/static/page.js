@@ -1,6 +1,7 @@
 // The browser's half of controls/page.py: it shows the server's HTML and sends back requests.
 
 const ALWAYS_ALLOWED = ["open", "visit", "dismiss"]
+const WORK = { action: "work", arguments: [], lesson: null }
 const pages = new WeakMap()
 
 export function render({ model, view }) {
@@ -65,10 +66,13 @@ class Page {
   }
 
   sendNext() {
-    if (!this.busy && this.waiting.length) {
-      this.model.send_msg({ ...this.waiting.shift(), number: ++this.sent })
+    const { working } = this.model.content
+    if (!this.busy) {
+      this.out = this.waiting.shift() ?? (working ? WORK : null)
+      if (this.out) this.model.send_msg({ ...this.out, number: ++this.sent })
     }
-    this.root.ariaBusy = this.busy
+    this.root.ariaBusy = this.waiting.length > 0 || (this.busy && this.out !== WORK)
+    this.root.dataset.working = working
   }
 
   show() {

@@ -11,7 +11,7 @@ from iforest_lab.text import number, reading, say
 
 
 class Algorithm(PointLesson):
-    """Unlike the first two lessons, this one samples rows and limits the height, as the paper does."""
+    """Unlike the first two lessons, it samples rows and limits the height, as the paper does."""
 
     key = "algorithm"
     LINES = (TRAINING, SCORING)

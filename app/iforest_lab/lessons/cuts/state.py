@@ -5,7 +5,7 @@ import param
 
 from iforest import IsolationForest, Step, Tree
 from iforest.arrays import Floats
-from iforest_lab.lessons.base import TRANSIENT, action, derived_from
+from iforest_lab.lessons.base import TRANSIENT, action, choice, derived_from
 from iforest_lab.lessons.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
 from iforest_lab.points import MAX_POINTS, MIN_POINTS, encode
 from iforest_lab.text import RefusalError
@@ -18,7 +18,7 @@ class Cuts(PointLesson):
 
     tree = param.Integer(default=1, bounds=(1, MAX_TREES))
     cut = param.Integer(default=0, bounds=(0, 0), doc="Cuts replayed so far.")
-    tool = param.Selector(objects=["pick", "add", "delete"], doc="What a click on the plane does.")
+    tool = choice(["pick", "add", "delete"], doc="What a click on the plane does.")
     hovered = param.Integer(default=None, allow_None=True, precedence=TRANSIENT, doc="A node.")
 
     @property

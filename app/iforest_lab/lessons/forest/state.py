@@ -7,7 +7,7 @@ import param
 
 from iforest import IsolationForest, score_from_path_length
 from iforest.arrays import Floats
-from iforest_lab.lessons.base import action, derived_from
+from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
 from iforest_lab.maps import score_map
@@ -24,7 +24,8 @@ class Followed(NamedTuple):
     @property
     def running_mean(self) -> Floats:
         """E[h] after each tree."""
-        return self.depths.cumsum() / np.arange(1, len(self.depths) + 1)
+        mean: Floats = self.depths.cumsum() / np.arange(1, len(self.depths) + 1)
+        return mean
 
     @property
     def standard_error(self) -> float:
@@ -37,7 +38,7 @@ class Forest(PlaneLesson):
 
     key = "forest"
 
-    data = param.Selector(objects=DATA, default="faithful")
+    data = choice(DATA, default="faithful")
     trees = param.Integer(default=1, bounds=(1, MAX_TREES))
     probe = param.String(default="", doc="A new point, which no tree was grown on.")
 
@@ -107,7 +108,7 @@ class Forest(PlaneLesson):
     def _drop_probe(self) -> None:
         self.probe = ""
 
-    def _parse(self, parameter: param.Parameter, text: str) -> object:
-        if parameter.name == "probe" and text:
+    def _parse(self, name: str, text: str) -> object:
+        if name == "probe" and text:
             return encode(decode(text, self.points.frame, 1, 1))
-        return super()._parse(parameter, text)
+        return super()._parse(name, text)

@@ -10,7 +10,7 @@ from iforest import IsolationForest, c, score_from_path_length
 from iforest.arrays import Floats
 from iforest.record import Nodes
 from iforest.routing import walk
-from iforest_lab.lessons.base import Lesson, action, derived_from
+from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.score.searches import SEARCHES, mean_search_depths, search_tree
 from iforest_lab.points import Points, named
 
@@ -32,7 +32,7 @@ class Score(Lesson):
     SEARCHES = SEARCHES
     SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 30, 48, 64, 96, 128, 192, 256, 512, MAX_N)
 
-    data = param.Selector(objects=["blob", "faithful"])
+    data = choice(["blob", "faithful"])
     n = param.Integer(default=30, bounds=(2, MAX_N))
     depth = param.Number(default=3.0, bounds=(0, 29), step=0.01, doc="E[h]")
     search = param.Integer(default=0, bounds=(0, 999), doc="Which example search is shown.")

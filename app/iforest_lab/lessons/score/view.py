@@ -16,7 +16,7 @@ from iforest_lab.text import label, number, trimmed
 
 
 class Curve:
-    """s against E[h]. Its frame has fixed margins, so that the slider's thumb lies under the marker."""
+    """s against E[h]. Its margins are fixed, so that the slider's thumb lies under the marker."""
 
     def __init__(self) -> None:
         plot = self.plot = blank_plot(min_border_left=60, min_border_right=12, min_border_top=12)
@@ -57,7 +57,7 @@ class Curve:
         x, s = float(self._place(lesson, lesson.depth)), lesson.score
         self._guides.show(x=[-1, x, x], y=[s, s, -1])
         self._marker.show(x=x, y=s, fill_color=theme.score_colour(s))
-        # The value goes under the curve, where no landmark has its label, for as long as there is room.
+        # The value goes under the curve, clear of the landmarks' labels, while there is room.
         under = x > 0.12 and s > 0.12
         dx, dy = (-52, 24) if under else (60, 8) if x <= 0.12 else (-30 * (x > 0.9), -52)
         self._value.show(x=x, y=s, text=f"s = {number(s)}", x_offset=dx, y_offset=dy)

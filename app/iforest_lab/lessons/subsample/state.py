@@ -1,20 +1,23 @@
 """The same points, judged by forests that see more or fewer of them."""
 
+from typing import Any
+
 import param
 
 from iforest.datasets import Labelled
-from iforest_lab.lessons.base import Lesson, action, derived_from
+from iforest_lab.jobs import Job, Steps
+from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.subsample.trials import PRESETS, N, Trial, dataset, trial
 
 
 class Subsample(Lesson):
-    """The curve of AUC against psi fills in a size at a time, so the first picture is not held up."""
+    """The curve of AUC against psi fills in a size at a time, after the first picture."""
 
     key = "subsample"
     SIZES = tuple(2**power for power in range(2, 13))
     PAPER_AUC = ((N, 0.67), (128, 0.91))  # as printed in the paper, for its own Mulcross sample
 
-    preset = param.Selector(objects=list(PRESETS))
+    preset = choice(PRESETS)
     psi = param.Integer(default=N, bounds=(SIZES[0], N))
 
     @property
@@ -30,20 +33,20 @@ class Subsample(Lesson):
         """The AUC at each psi tried so far."""
         return {}
 
+    @derived_from("preset", "seed")
+    def sweep(self) -> Job[None]:
+        """Trying every size."""
+        return Job(self._sweep())
+
     @property
-    def tick_after(self) -> int | None:
-        return 0 if self._untried() else None
+    def jobs(self) -> list[Job[Any]]:
+        return [self.sweep]
 
     def run(self, psi: int) -> Trial:
         """The trial at one psi, which also goes on the curve."""
         result = trial(self.preset, self.seed, psi)
         self.curve[psi] = result.auc
         return result
-
-    @action
-    def tick(self) -> None:
-        for psi in self._untried()[:1]:
-            self.run(psi)
 
     @action
     def try_paper(self) -> None:
@@ -53,5 +56,7 @@ class Subsample(Lesson):
     def try_tiny(self) -> None:
         self.set_up(preset="plain", psi=4)
 
-    def _untried(self) -> list[int]:
-        return [psi for psi in self.SIZES if psi not in self.curve]
+    def _sweep(self) -> Steps[None]:
+        for done, psi in enumerate(self.SIZES, 1):
+            self.run(psi)
+            yield done / len(self.SIZES)

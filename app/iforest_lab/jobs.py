@@ -1,0 +1,71 @@
+"""Long work, done a slice at a time so that it shows progress and can be dropped."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+# Work is written as a generator that yields the share done, from 0 to 1, and returns its result.
+Steps = Generator[float, None, T]
+
+SLICE_SECONDS = 0.08
+# All visitors' slices queue for one thread, so heavy work never takes more than one core.
+_worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="jobs")
+
+
+class Job(Generic[T]):
+    """Steps, and how far they have come."""
+
+    def __init__(self, steps: Steps[T]) -> None:
+        self._steps = steps
+        self.progress = 0.0
+        self.result: T | None = None
+        self.started = self.done = self.cancelled = False
+
+    @property
+    def pending(self) -> bool:
+        """Whether it wants more time."""
+        return not (self.done or self.cancelled)
+
+    def advance(self) -> None:
+        """Take steps for one slice of time."""
+        self.started, deadline = True, time.monotonic() + SLICE_SECONDS
+        try:
+            while time.monotonic() < deadline:
+                self.progress = next(self._steps)
+        except StopIteration as end:
+            self.result, self.progress, self.done = end.value, 1.0, True
+        except Exception:
+            self.done = True
+            raise
+
+
+def part(steps: Steps[T], start: float, stop: float) -> Steps[T]:
+    """Steps that make up the share of a larger job from `start` to `stop`."""
+    while True:
+        try:
+            share = next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield start + share * (stop - start)
+
+
+def finish(steps: Steps[T]) -> T:
+    """Take all the steps at once."""
+    job = Job(steps)
+    while job.pending:
+        job.advance()
+    return job.result  # type: ignore[return-value]
+
+
+async def aside(work: Callable[[], None]) -> None:
+    """Do a slice of work without holding up other visitors. Pyodide has no threads, or others."""
+    if sys.platform == "emscripten":
+        work()
+    else:
+        await asyncio.get_running_loop().run_in_executor(_worker, work)
