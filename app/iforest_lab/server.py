@@ -5,9 +5,11 @@ import contextlib
 import socket
 import webbrowser
 from importlib.resources import as_file
+from typing import Any
 
 import panel as pn
-from panel.io.server import get_server
+from bokeh.server.urls import per_app_patterns
+from panel.io.server import WSHandler, get_server
 
 import iforest_assets
 from iforest_lab.shell import Shell
@@ -21,13 +23,22 @@ class PortError(Exception):
     """The port that was asked for cannot be used."""
 
 
+class _PromptSocket(WSHandler):
+    """An answer is several small frames. By default all but the first would wait 40 ms."""
+
+    def open(self, *args: Any, **kwargs: Any) -> Any:
+        self.set_nodelay(True)
+        return super().open(*args, **kwargs)
+
+
 def serve(port: int | None = None, open_browser: bool = True) -> None:
-    """Serve until interrupted. With no port given, the usual one is tried, then any free one."""
+    """Serve until interrupted."""
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(_free_port(port), open_browser))
+        asyncio.run(_serve(free_port(port), open_browser))
 
 
 async def _serve(port: int, open_browser: bool) -> None:
+    per_app_patterns[0] = ("/ws", _PromptSocket)
     with as_file(iforest_assets.ROOT / "static") as static:
         server = get_server(
             {"/": _visit},
@@ -56,13 +67,14 @@ def _visit() -> pn.Template:
     return template
 
 
-def _free_port(asked: int | None) -> int:
+def free_port(asked: int | None) -> int:
+    """The port that was asked for, or else the usual one, or else any."""
     try:
         with socket.create_server((ADDRESS, USUAL_PORT if asked is None else asked)) as probe:
             return int(probe.getsockname()[1])
     except OSError as error:
         if asked is None:
-            return _free_port(0)
+            return free_port(0)
         raise PortError(
             f"port {asked} is in use or not allowed. Choose another, or leave out --port."
         ) from error

@@ -1,6 +1,7 @@
 """The visible lab: navigation, the open lesson's text and plots, and the link."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -28,18 +29,28 @@ class Shell(pn.viewable.Viewer):
     def __panel__(self) -> Page:
         return self._page
 
-    async def _answer(self, event: DataEvent) -> None:
+    def _answer(self, event: DataEvent) -> None:
         request, lab = event.data, self._lab
         try:
             # A request can still be on its way from a lesson that has just been left.
             if request["action"] != "work" and request["lesson"] in (None, lab.lesson.key):
                 lab.handle(request["action"], *request["arguments"])
+        finally:  # The page waits for an answer before it asks again.
             # New work gets its first slice at once, so that quick work shows no progress bar.
             if (job := lab.lesson.job) and (request["action"] == "work" or not job.started):
-                await jobs.aside(lambda: lab.handle("work"))
-        finally:  # The page waits for an answer before it asks again.
-            with pn.io.hold():
-                self._draw(answered=request["number"])
+                pn.state.execute(partial(self._work, request["number"]))
+            else:
+                self._reply(request["number"])
+
+    async def _work(self, number: int) -> None:
+        try:
+            await jobs.aside(partial(self._lab.handle, "work"))
+        finally:
+            self._reply(number)
+
+    def _reply(self, number: int) -> None:
+        with pn.io.hold():
+            self._draw(answered=number)
 
     def _draw(self, answered: int) -> None:
         lesson = self._lab.lesson

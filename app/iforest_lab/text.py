@@ -30,12 +30,19 @@ def _catalogue() -> dict[str, Any]:
     return tomllib.loads("\n".join(iforest_assets.read_all("messages/en")))
 
 
+@cache
+def _message(key: str) -> Any:
+    message: Any = reduce(getitem, key.split("."), _catalogue())
+    return message if isinstance(message, dict) else Markup(message)
+
+
 def say(key: str, /, **values: object) -> Markup:
     """The message at a dotted key, as HTML. The values are escaped, so they stay text."""
-    message: Any = reduce(getitem, key.split("."), _catalogue())
+    message = _message(key)
     if isinstance(message, dict):
-        message = message["one" if values["count"] == 1 else "other"]
-    return Markup(message).format(**values)
+        message = _message(f"{key}.{'one' if values['count'] == 1 else 'other'}")
+    filled: Markup = message.format(**values) if "{" in message else message
+    return filled
 
 
 def label(key: str, /, **values: object) -> str:

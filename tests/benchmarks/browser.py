@@ -3,6 +3,8 @@
 A time runs from the input event until the frame that holds the last repaint which it caused.
 """
 
+import time
+
 import numpy as np
 from playwright.sync_api import sync_playwright
 
@@ -45,9 +47,18 @@ def open_tab(browser, address, query):
 
 def timed(tab, act):
     act()
+    time.sleep(0.15)  # so that the driver's own polling does not compete for the processor
     tab.page.wait_for_function(QUIET, polling=100)
     tab.ready().page.wait_for_function(QUIET, polling=100)
     return tab.page.evaluate("watch.end - watch.start")
+
+
+def click(tab, control):
+    """A bare mouse click, without the checks that Playwright would run in the page meanwhile."""
+    control.hover()
+    tab.page.mouse.down()
+    time.sleep(0.05)  # as a finger does
+    return timed(tab, tab.page.mouse.up)
 
 
 def report(name, times, target=None):
@@ -70,8 +81,8 @@ def cut_once(tab):
     tab.press("Pick one from the middle")
     while len(times) < 60:
         if tab.button("Cut once").get_attribute("aria-disabled") == "true":
-            timed(tab, tab.button("New tree").click)
-        times.append(timed(tab, tab.button("Cut once").click))
+            click(tab, tab.button("New tree"))
+        times.append(click(tab, tab.button("Cut once")))
     return times
 
 
@@ -93,7 +104,7 @@ def main():
 
         def presses(query, name, count):
             tab = lesson(query)
-            return [timed(tab, tab.button(name).click) for _ in range(count)]
+            return [click(tab, tab.button(name)) for _ in range(count)]
 
         report("Cut once, 30 points", cut_once(lesson("")), 50)
         report("Cut once, Old Faithful", cut_once(lesson("data=faithful")), 50)
@@ -107,7 +118,7 @@ def main():
         for seed in range(5):
             tab = lesson(f"lesson=subsample&seed={seed}&psi=256")
             for times, names in (first, ["Full sample"]), (again, ["ψ = 256", "Full sample"] * 4):
-                times += [timed(tab, tab.page.get_by_role("radio", name=n).click) for n in names]
+                times += [click(tab, tab.page.get_by_role("radio", name=n)) for n in names]
         report("ψ toggle, first time", first, 500)
         report("ψ toggle, after that", again, 100)
 
@@ -119,7 +130,7 @@ def main():
         report("n slider, 30 to 1,024", slide(lesson("lesson=score"), "Rows per", ["ArrowUp"] * 8))
         tab = lesson("")
         links = tab.page.get_by_role("navigation").get_by_role("link").all()
-        report("Open lessons 2 to 4", [timed(tab, link.click) for link in links[1:4]])
+        report("Open lessons 2 to 4", [click(tab, link) for link in links[1:4]])
 
 
 if __name__ == "__main__":

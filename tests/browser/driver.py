@@ -69,6 +69,18 @@ class Tab:
         expect(lab).to_have_attribute("data-working", "false", timeout=120_000)
         return self.ready()
 
+    def stop(self):
+        """Stop an animation, if one is running."""
+        script = '(detail) => dispatchEvent(new CustomEvent("lab-request", { detail }))'
+        self.page.evaluate(script, {"action": "dismiss", "arguments": []})
+        return self.ready()
+
+    def link(self):
+        """The address bar, once it has caught up."""
+        link = self.ready().page.locator(".lab").get_attribute("data-link")
+        self.page.wait_for_function("(link) => location.search === link", arg=link)
+        return self.page.url
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 

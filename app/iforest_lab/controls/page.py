@@ -24,3 +24,6 @@ class Page(JSComponent):
         *(iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "panels")),
         *iforest_assets.read_all("static/lessons"),
     ]
+
+    def _patch_datamodel_ref(self, *_: object) -> None:  # type: ignore[override]
+        """Panel 1.9 would search all the plots for nested parameters on each change: 30 ms."""

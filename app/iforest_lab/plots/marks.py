@@ -19,29 +19,33 @@ TAG: dict[str, Any] = {
 class Marks:
     """One glyph, whose named properties come from the data and whose other ones are fixed."""
 
-    def __init__(self, plot: models.Plot, glyph: Any, columns: str, **style: Any) -> None:
+    def __init__(
+        self, plot: models.Plot, glyph: Any, columns: str, overlay: bool = False, **style: Any
+    ) -> None:
+        """Marks on the `overlay` lie on top, and move without the others being repainted."""
         self._columns = columns.split()
+        self._shown: object = None
         self.source = models.ColumnDataSource({name: [] for name in self._columns})
         fields = {name: name for name in self._columns if name != "id"}  # ids are for the pointer
-        plot.add_glyph(self.source, glyph(**fields, **style))
+        plot.add_glyph(
+            self.source, glyph(**fields, **style), level="overlay" if overlay else "glyph"
+        )
 
     def show(self, **data: Any) -> None:
         """Show these marks, or none. A single value serves all. Unchanged data is not sent."""
-        arrays = np.broadcast_arrays(
-            *(np.atleast_1d(data[name] if data else []) for name in self._columns)
-        )
-        new = dict(zip(self._columns, map(_for_bokeh, arrays), strict=True))
-        if not all(_same(self.source.data[name], column) for name, column in new.items()):
-            self.source.data = new
+        arrays = [np.asarray(data[name] if data else []) for name in self._columns]
+        fingerprint = [(array.shape, array.tobytes()) for array in arrays]
+        if fingerprint != self._shown:
+            self._shown = fingerprint
+            columns = map(_for_bokeh, np.broadcast_arrays(*map(np.atleast_1d, arrays)))
+            self.source.data = dict(zip(self._columns, columns, strict=True))
 
 
 def _for_bokeh(array: Any) -> Any:
-    """Bokeh sends 32-bit numbers in binary, and wants text as a list."""
-    return array.tolist() if array.dtype.kind == "U" else array.astype(np.float32)
-
-
-def _same(old: Any, new: Any) -> bool:
-    return np.array_equal(old, new, equal_nan=not isinstance(new, list))
+    """A NumPy array travels as two frames of its own, which only pays if it is long."""
+    if array.dtype.kind == "U":
+        return array.tolist()
+    return array.astype(np.float32) if len(array) > 200 else array.astype(float).tolist()
 
 
 def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:
@@ -66,7 +70,6 @@ def blank_plot(**options: Any) -> models.Plot:
         "sizing_mode": "stretch_both",
         "min_border": 8,
         "lod_threshold": None,
-        "stylesheets": [":host { --outline-width: 0; }"],
     }
     return models.Plot(**(usual | options))
 
@@ -76,6 +79,7 @@ def add_axis(
 ) -> Any:
     """An axis in the house style. With `whole`, its ticks fall on whole numbers only."""
     usual: dict[str, Any] = {
+        "level": "overlay",  # a canvas that is not repainted when marks change
         "axis_label": name,
         "axis_label_text_font": FONT,
         "axis_label_text_font_size": "12px",
@@ -99,5 +103,6 @@ def add_axis(
 
 def span(plot: models.Plot, x: tuple[float, float], y: tuple[float, float]) -> None:
     """Set what the plot has in view."""
-    plot.x_range.update(start=float(x[0]), end=float(x[1]))
-    plot.y_range.update(start=float(y[0]), end=float(y[1]))
+    for axis_range, (start, end) in (plot.x_range, x), (plot.y_range, y):
+        if (axis_range.start, axis_range.end) != (start, end):  # type: ignore[attr-defined]
+            axis_range.update(start=float(start), end=float(end))

@@ -1,6 +1,7 @@
 """The plane of two columns, and the layers that go on it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from bokeh import models
 
 from iforest import Tree
 from iforest.arrays import Floats
+from iforest.record import read_only
 from iforest_lab import theme
 from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
 from iforest_lab.points import Frame
@@ -71,6 +73,13 @@ class ScoreMap:
         self._source.data = {"image": [band], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
 
 
+@lru_cache(maxsize=64)
+def cells(tree: Tree, frame: Frame) -> tuple[Floats, Floats]:
+    """Each node's cell, as two corners. Every step of a replay asks for them again."""
+    lows, highs = tree.cells(frame.low, frame.high)
+    return read_only(lows), read_only(highs)
+
+
 class Boxes(Marks):
     """Rectangles, given by two opposite corners."""
 
@@ -98,7 +107,7 @@ class CutLines:
         self, tree: Tree, frame: Frame, made: Sequence[int], latest: int | None, drawn: bool = True
     ) -> None:
         """`latest` has its range shown, and its threshold too if that has been `drawn`."""
-        lows, highs = tree.cells(frame.low, frame.high)
+        lows, highs = cells(tree, frame)
         nodes = np.array(
             [n for n in made if n != latest] + [latest] * (latest is not None and drawn), int
         )
@@ -113,7 +122,7 @@ class CutLines:
             for marks in self._range, self._bracket, self._labels:
                 marks.show()
         else:
-            self._show_range(tree, frame, latest, lows[latest], highs[latest], drawn)
+            self._show_range(tree, frame, latest, lows[latest].copy(), highs[latest].copy(), drawn)
 
     def _show_range(
         self, tree: Tree, frame: Frame, node: int, low: Floats, high: Floats, drawn: bool
@@ -124,8 +133,11 @@ class CutLines:
 
         # The bracket lies just outside the cell if there is room, so that it hides no points.
         unit = (frame.high[across] - frame.low[across]) / 100
-        outside = low[across] - (24 if along else 11) * unit > frame.low[across]
-        edge, unit = low[across], -unit if outside else unit
+        before, after = low[across] - frame.low[across], frame.high[across] - high[across]
+        outside = max(before, after) > (24 if along else 11) * unit
+        first = before >= after if outside else not along
+        edge = low[across] if first else high[across]
+        unit = -unit if first == outside else unit
         a, b, p = tree.low[node], tree.high[node], tree.threshold[node]
         strokes = [(a, 2.5, b, 2.5), (a, 1, a, 4), (b, 1, b, 4), *[(p, 0, p, 5)] * drawn]
         ends = np.reshape(strokes, (-1, 2, 2)) * [1, unit] + [0, edge]
@@ -136,9 +148,8 @@ class CutLines:
         text = (
             f"{name} = {number(p)}" if drawn else label("plot.range", low=number(a), high=number(b))
         )
-        anchor = [["bottom_center", "top_center"], ["center_left", "center_right"]][along][
-            int(outside)
-        ]
+        anchors = ("center_left", "center_right") if along else ("bottom_center", "top_center")
+        anchor = anchors[int(unit < 0)]
         self._labels.show(x=x, y=y, text=text, anchor=anchor)
 
 

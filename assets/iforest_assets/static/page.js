@@ -2,6 +2,7 @@
 
 const ALWAYS_ALLOWED = ["open", "visit", "dismiss"]
 const WORK = { action: "work", arguments: [], lesson: null }
+const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal HTML does not vouch for
 const pages = new WeakMap()
 
 export function render({ model, view }) {
@@ -12,6 +13,10 @@ export function render({ model, view }) {
   page.show()
   page.mount(model.get_child("plots"))
   model.on("content", () => page.show())
+  // Bokeh makes each canvas a stop for the Tab key, where no key does anything.
+  model.on("after_render", () => {
+    for (const { events_el } of Bokeh.index.all_views()) events_el?.removeAttribute("tabindex")
+  })
 }
 
 class Page {
@@ -83,13 +88,15 @@ class Page {
     Idiomorph.morph(this.root, html, {
       morphStyle: "innerHTML",
       callbacks: {
-        beforeNodeMorphed: (node) => !node.dataset?.plot,
+        beforeNodeMorphed: (node, fresh) =>
+          !node.dataset?.plot && !(node.isEqualNode(fresh) && !node.matches?.(HOLDS_INPUT)),
         beforeAttributeUpdated: (name) => !(ahead && ["value", "checked", "selected"].includes(name)),
       },
     })
     const heading = this.root.querySelector("h1")
     document.title = heading.dataset.title
     this.link.set(link, lesson)
+    this.root.dataset.link = link
     if (this.lesson && lesson !== this.lesson) this.arrived = true
     this.lesson = lesson
 
@@ -125,22 +132,14 @@ class Link {
     }
     this.lesson = lesson
     this.latest = link
-    this.throttle()
-  }
-
-  // Safari allows a hundred rewrites in ten seconds, and a slider would make more.
-  throttle() {
-    if (this.resting || !this.flush()) return
-    this.resting = setTimeout(() => {
-      this.resting = null
-      this.throttle()
-    }, 150)
+    // Rewriting the address keeps the browser busy, so it waits for the repaint. Safari also
+    // allows only a hundred rewrites in ten seconds, and a slider would make more.
+    this.timer ??= setTimeout(() => this.flush(), 120)
   }
 
   flush() {
-    const stale = this.latest && this.latest !== location.search
-    if (stale) history.replaceState(null, "", this.latest)
-    return stale
+    this.timer = clearTimeout(this.timer)
+    if (this.latest && this.latest !== location.search) history.replaceState(null, "", this.latest)
   }
 
   travelled() {

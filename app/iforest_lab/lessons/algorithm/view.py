@@ -5,7 +5,7 @@ import numpy as np
 from iforest_lab import theme
 from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.algorithm.state import Algorithm
-from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, dot_size, picked_point
+from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, dot_size, picked_point
 from iforest_lab.plots.tree import TreePlot
 
 
@@ -24,7 +24,7 @@ class AlgorithmView:
     def draw(self, lesson: Algorithm) -> None:
         now, tree, X, frame = lesson.now, lesson.shown, lesson.points.X, lesson.points.frame
         made = np.flatnonzero(tree.is_cut).tolist() if lesson.scoring else list(now.made)
-        lows, highs = tree.cells(frame.low, frame.high)
+        lows, highs = cells(tree, frame)
         sampled = np.isin(np.arange(len(X)), tree.sample) | (now.line == "limit")
 
         self._plane.frame(frame)

@@ -4,7 +4,7 @@ from iforest_lab import theme
 from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.plots.depths import DepthHistogram
-from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, dot_size, picked_point
+from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, dot_size, picked_point
 from iforest_lab.plots.tree import TreePlot
 
 
@@ -35,7 +35,7 @@ class CutsView:
             2 * tree.left[parent] + 1 - child for parent, child in zip(made, kept, strict=True)
         ]
         hovered = [] if lesson.hovered is None else [lesson.hovered]
-        lows, highs = tree.cells(frame.low, frame.high)
+        lows, highs = cells(tree, frame)
         in_cell = tree.leaves(X, lesson.cut) == lesson.path[lesson.cut]
 
         self._plane.frame(frame)

@@ -40,13 +40,30 @@ class Curve:
         )
         self._names = words(plot, "x y text anchor x_offset y_offset", size=13)
         self._guides = Marks(
-            plot, models.Line, "x y", line_color=theme.CUT, line_dash=[5, 4], line_width=1.5
+            plot,
+            models.Line,
+            "x y",
+            overlay=True,
+            line_color=theme.CUT,
+            line_dash=[5, 4],
+            line_width=1.5,
         )
         self._marker = Marks(
-            plot, models.Scatter, "x y fill_color", size=23, line_color=theme.CUT, line_width=4
+            plot,
+            models.Scatter,
+            "x y fill_color",
+            overlay=True,
+            size=23,
+            line_color=theme.CUT,
+            line_width=4,
         )
         self._value = words(
-            plot, "x y text x_offset y_offset", 14, background_fill_color=theme.CUT, **TAG
+            plot,
+            "x y text x_offset y_offset",
+            14,
+            overlay=True,
+            background_fill_color=theme.CUT,
+            **TAG,
         )
         self._drawn: Floats | None = None
 
@@ -134,7 +151,9 @@ class ScoreView:
         self._curve, self._yardstick, self._search = Curve(), Yardstick(), TreePlot()
         plane = self._plane = Plane(axes=False)
         self._dots = Dots(plane, "fill_color size", line_color=theme.POINT)
-        self._picked = Dots(plane, size=20, fill_color=None, line_color=theme.CUT, line_width=3)
+        self._picked = Dots(
+            plane, overlay=True, size=20, fill_color=None, line_color=theme.CUT, line_width=3
+        )
         self._drawn: Floats | None = None
         listen(self._curve.plot, self._curve.real, click="click_point")
         listen(plane.plot, self._dots, click="click_point")

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import SCREEN, Tab, launch, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        if browser is None:
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop("no Chromium or Chrome was found; install one, or set CHROMIUM to its path")
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def address(browser, tmp_path_factory):
+    log = tmp_path_factory.mktemp("server") / "errors.txt"
+    with log.open("w") as errors, serving(stderr=errors) as address:
+        yield address
+    assert "Traceback" not in log.read_text()
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens tabs. A console error, or a request to another host, fails the test."""
+    faults, contexts = [], []
+
+    def new_tab(address, watched=True, **options):
+        contexts.append(browser.new_context(**{"viewport": SCREEN, **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        if watched:
+            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        ours = address, "blob:", "data:"
+        page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
+        return Tab(page, address)
+
+    yield new_tab
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def tab(new_tab, address):
+    return new_tab(address)

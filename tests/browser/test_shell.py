@@ -1,0 +1,87 @@
+"""What holds for every lesson: navigation, links, tabs and the connection."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from iforest_lab.lessons import LESSONS
+from iforest_lab.text import label
+from tests.browser.driver import serving
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab, key):
+    tab.open(f"lesson={key}").finished()
+    expect(tab.status).to_be_in_viewport(ratio=1)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+    tries = tab.page.locator(".tries button")
+    assert tries.count() >= 2
+    for number in range(tries.count()):
+        tries.nth(number).click()
+        tab.finished().stop()
+        picture = tab.picture()
+        tab.page.goto(tab.link())
+        assert tab.finished().picture() == picture
+
+
+def test_the_next_button_leads_through_all_lessons_without_a_reload(tab):
+    tab.open().page.evaluate("window.same = true")
+    for key in LESSONS[1:]:
+        tab.page.get_by_role("link", name="Next:").press("Enter")
+        expect(tab.page).to_have_title(re.compile(f"^{re.escape(label(f'{key}.name'))}"))
+        expect(tab.ready().page.get_by_role("heading", level=1)).to_be_focused()
+    assert tab.page.evaluate("window.same")
+
+
+def test_a_lesson_keeps_its_place_and_back_returns_to_it(tab):
+    tab.open().press("Pick one from the middle", "Cut once", "Cut once")
+    picture = tab.picture()
+    tab.visit("The score")
+    tab.visit("Cut by cut")
+    assert tab.picture() == picture
+    tab.visit("The forest")
+    tab.page.go_back()
+    expect(tab.status).to_contain_text("Cut 2 fell")
+    assert tab.ready().picture() == picture
+
+
+def test_a_bad_value_in_a_link_gives_a_notice_as_text_and_the_default(tab):
+    tab.open("seed=<img src=x>&tree=2")
+    notice = tab.page.get_by_role("main").get_by_role("alert")
+    expect(notice).to_contain_text("“<img src=x>” for seed")
+    assert re.search("seed=0&.*tree=2", tab.link())
+    tab.press("Dismiss")
+    expect(notice).to_have_count(0)
+
+
+def test_a_refused_number_is_explained_and_put_back(tab):
+    field = tab.open("lesson=algorithm").page.get_by_role("spinbutton", name="Trees")
+    field.fill("99")
+    field.press("Enter")
+    expect(tab.page.get_by_role("main").get_by_role("alert")).to_contain_text("from 1 to 5")
+    expect(field).to_have_value("3")
+
+
+def test_two_tabs_share_nothing(new_tab, address):
+    one, other = new_tab(address).open(), new_tab(address).open()
+    untouched = other.picture()
+    one.press("Randomize the data", "Pick one from the middle", "Cut once")
+    other.press("Cut once", "Step back")
+    assert other.picture() == untouched != one.picture()
+
+
+def test_a_dropped_connection_is_shown_and_recovers(new_tab):
+    with serving() as address:
+        tab = new_tab(address, watched=False).open()
+        tab.press("Pick one from the middle", "Cut once")
+        picture = tab.picture()
+    banner = tab.page.get_by_text("The connection to the lab was lost")
+    expect(banner).to_be_visible()
+    with serving("--port", str(urlsplit(address).port)):
+        expect(banner).to_be_hidden(timeout=15_000)
+        assert tab.ready().picture() == picture
+        tab.press("Cut once")
+        expect(tab.status).to_contain_text("Cut 2 fell")

@@ -1,0 +1,32 @@
+"""Using a lesson without a browser."""
+
+import re
+from html import unescape
+from urllib.parse import parse_qsl
+
+from iforest_lab.lab import Lab
+from iforest_lab.templates import render
+
+
+def visit(link):
+    """The lab at this link, with its long work done."""
+    return settle(Lab(dict(parse_qsl(link.removeprefix("?")))))
+
+
+def settle(lab):
+    while lab.lesson.job:
+        lab.handle("work")
+    return lab
+
+
+def html(lab):
+    return render(f"lessons/{lab.lesson.key}.html", s=lab.lesson, notices=lab.notices)
+
+
+def words(markup):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+def status(lab):
+    """The sentence under the picture."""
+    return words(re.search(r'role="status">(.*?)</div>', html(lab), re.DOTALL).group(1))
