@@ -28,7 +28,7 @@ class _PromptSocket(WSHandler):
 
     def open(self, *args: Any, **kwargs: Any) -> Any:
         self.set_nodelay(True)
-        return super().open(*args, **kwargs)
+        return super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
 
 
 def serve(port: int | None = None, open_browser: bool = True) -> None:

@@ -25,5 +25,5 @@ class Page(JSComponent):
         *iforest_assets.read_all("static/lessons"),
     ]
 
-    def _patch_datamodel_ref(self, *_: object) -> None:  # type: ignore[override]
+    def _patch_datamodel_ref(self, *_: object, **__: object) -> None:  # type: ignore[override]
         """Panel 1.9 would search all the plots for nested parameters on each change: 30 ms."""

@@ -7,7 +7,7 @@ from iforest_lab.plots.marks import Marks
 
 _CODE = iforest_assets.read("static/pointer.js")
 _EVENTS = {
-    "click": ["tap"],
+    "click": ["tap", "doubletap"],  # Bokeh calls any quick second click a double one
     "hover": ["mousemove", "mouseleave"],
     "drag": ["panstart", "pan", "panend"],
 }

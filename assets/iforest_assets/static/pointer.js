@@ -14,6 +14,7 @@ export default function ({ plot, source, actions }, event) {
 
   switch (event.event_name) {
     case "tap":
+    case "doubletap":
       if (inside) ask(actions.click, [id, event.x, event.y])
       break
     case "mousemove":
