@@ -3,6 +3,7 @@
 from iforest import datasets
 from iforest.flagging import Flags, far_values, flag_top
 from iforest.forest import IsolationForest
+from iforest.importing import from_sklearn
 from iforest.metrics import auc
 from iforest.scoring import c, path_length_from_score, score_from_path_length
 from iforest.trees import Step, Tree
@@ -17,6 +18,7 @@ __all__ = [
     "datasets",
     "far_values",
     "flag_top",
+    "from_sklearn",
     "path_length_from_score",
     "score_from_path_length",
 ]

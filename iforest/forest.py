@@ -1,5 +1,6 @@
 """Isolation Forest (Liu, Ting and Zhou, ICDM 2008)."""
 
+import copy
 import secrets
 from functools import cached_property
 from itertools import pairwise
@@ -10,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from iforest import chance
 from iforest.arrays import Floats, Ints
+from iforest.credit import credit_by_column
 from iforest.growing import grow
 from iforest.inputs import Columns, training_table, whole_number
 from iforest.record import Nodes, read_only
 from iforest.routing import read_leaves
-from iforest.scoring import c, score_from_path_length
 from iforest.trees import Tree
 
 
@@ -24,6 +25,7 @@ class IsolationForest:
     n_estimators: the number of trees, the paper's t.
     max_samples: the rows that each tree grows on, the paper's psi. None takes every row.
     max_depth: the height limit. "auto" is the paper's ceil(log2 psi); None grows trees in full.
+    top_kurtosis: each tree cuts only this many columns, those of highest kurtosis in its sample.
     random_state: the seed. Tree i depends on the seed and i alone. None draws a seed at each fit.
     """
 
@@ -41,6 +43,7 @@ class IsolationForest:
         max_samples: int | None = 256,
         *,
         max_depth: int | Literal["auto"] | None = "auto",
+        top_kurtosis: int | None = None,
         random_state: int | None = None,
     ) -> None:
         self.n_estimators = whole_number("n_estimators", n_estimators, 1)
@@ -48,12 +51,15 @@ class IsolationForest:
             max_samples = whole_number("max_samples", max_samples, 2)
         if max_depth not in (None, "auto"):
             max_depth = whole_number("max_depth", max_depth, 1)
+        if top_kurtosis is not None:
+            top_kurtosis = whole_number("top_kurtosis", top_kurtosis, 1)
         if random_state is not None:
             random_state = whole_number("random_state", random_state, 0, 2**64 - 1)
         self.max_samples, self.max_depth, self.random_state = max_samples, max_depth, random_state
+        self.top_kurtosis = top_kurtosis
 
     def __repr__(self) -> str:
-        names = "n_estimators", "max_samples", "max_depth", "random_state"
+        names = "n_estimators", "max_samples", "max_depth", "top_kurtosis", "random_state"
         return f"IsolationForest({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def fit(self, X: ArrayLike) -> Self:
@@ -68,7 +74,7 @@ class IsolationForest:
 
         keys = chance.tree_keys(self.seed, self.n_estimators)
         self.samples = read_only(chance.subsamples(keys, len(table), self.psi))
-        self.nodes = grow(table, self.samples, keys, self.height_limit)
+        self.nodes = grow(table, self.samples, keys, self.height_limit, self.top_kurtosis)
         vars(self).pop("trees", None)
         return self
 
@@ -76,23 +82,37 @@ class IsolationForest:
     def trees(self) -> tuple[Tree, ...]:
         """The trees one by one, as views of the record."""
         nodes = self._fitted()
-        spans, arrays = pairwise([*nodes.roots, len(nodes)]), nodes.arrays()
         return tuple(
-            Tree(
-                **{k: a[start:stop] for k, a in arrays.items()}, sample=sample, columns=self.columns
-            )
-            for (start, stop), sample in zip(spans, self.samples, strict=True)
+            Tree(**nodes.of_trees(i, i + 1), sample=sample, columns=self.columns)
+            for i, sample in enumerate(self.samples)
         )
+
+    @property
+    def typical_path_length(self) -> float:
+        """c(psi): the E[h] that scores 0.5."""
+        return float(self._fitted().c(np.array(self.psi)))
+
+    def split(self, count: int) -> list[Self]:
+        """The same trees as this many smaller forests, to see how far those agree."""
+        nodes, parts = self._fitted(), []
+        count = whole_number("count", count, 1, self.n_estimators)
+        for start, stop in pairwise(self.n_estimators * i // count for i in range(count + 1)):
+            part = copy.copy(self)
+            vars(part).pop("trees", None)
+            part.n_estimators, part.samples = stop - start, self.samples[start:stop]
+            part.nodes = type(nodes)(**nodes.of_trees(start, stop))
+            parts.append(part)
+        return parts
 
     def anomaly_score(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """The paper's s for each row, in (0, 1]. Higher is odder."""
-        return score_from_path_length(self.path_length(X, height_limit), self.psi)
+        return np.exp2(self.path_length(X, height_limit) / -self.typical_path_length)
 
     def path_length(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """E[h] for each row. A height limit stops the walks early, with no refit."""
         nodes, table = self._fitted(), self.columns.match(X)
         # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
-        typical = c(self.psi)
+        typical = self.typical_path_length
         mean = np.zeros(len(table))
         for rows, by_tree in read_leaves(nodes, table, nodes.h - typical, height_limit):
             block = mean[rows]
@@ -109,6 +129,10 @@ class IsolationForest:
         for rows, by_tree in read_leaves(nodes, table, nodes.h, height_limit):
             h[:, rows] = list(by_tree)
         return h.T
+
+    def explain(self, X: ArrayLike) -> Floats:
+        """The cuts that each column saved each row. A row's credits sum to c(psi) - E[h]."""
+        return credit_by_column(self._fitted(), self.columns.match(X), self.typical_path_length)
 
     def _fitted(self) -> Nodes:
         if not hasattr(self, "nodes"):

@@ -8,24 +8,32 @@ from numpy.typing import NDArray
 from iforest import chance
 from iforest.arrays import Floats, Ints, Words
 from iforest.cuts import draw_cuts
+from iforest.kurtosis import heaviest_tailed
 from iforest.record import Nodes
 
 # Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
-_BATCH_ROWS = 1 << 15
+_BATCH_ROWS, _BATCH_CELLS = 1 << 15, 1 << 21
 
 
-def grow(X: Floats, samples: Ints, keys: Words, height_limit: int) -> Nodes:
+def grow(
+    X: Floats, samples: Ints, keys: Words, height_limit: int, top_kurtosis: int | None = None
+) -> Nodes:
     """One tree for each key, on the rows of X in the matching line of `samples`."""
-    step = max(1, _BATCH_ROWS // samples.shape[1])
-    batches = [
-        _grow_together(X[samples[i : i + step].ravel()], keys[i : i + step], height_limit)
-        for i in range(0, len(keys), step)
-    ]
+    step = max(1, min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1]) // samples.shape[1])
+    batches = []
+    for i in range(0, len(keys), step):
+        sampled = np.ascontiguousarray(X[samples[i : i + step]], dtype=float)
+        columns = np.broadcast_to(np.arange(X.shape[1]), (len(sampled), X.shape[1]))
+        if top_kurtosis is not None:
+            columns = heaviest_tailed(sampled, top_kurtosis)
+            sampled = np.take_along_axis(sampled, columns[:, None], axis=2)
+        rows = sampled.reshape(-1, columns.shape[1])
+        tree, depth, size, column, *cut = _grow_together(rows, keys[i : i + step], height_limit)
+        batches.append([depth, size, np.where(column < 0, -1, columns[tree, column]), *cut])
     return Nodes(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-def _grow_together(sampled: Floats, keys: Words, height_limit: int) -> list[NDArray[Any]]:
-    X = np.ascontiguousarray(sampled, dtype=float)
+def _grow_together(X: Floats, keys: Words, height_limit: int) -> list[NDArray[Any]]:
     rows = np.arange(len(X))  # always listed node after node
     tree = np.arange(len(keys))
     size = np.full(len(keys), len(X) // len(keys))
@@ -63,6 +71,6 @@ def _grow_together(sampled: Floats, keys: Words, height_limit: int) -> list[NDAr
         tree = tree[node].repeat(2)
         keys = chance.derive(keys[node, None], np.array([chance.LEFT, chance.RIGHT])).ravel()
 
-    tree, *arrays = map(np.concatenate, zip(*levels, strict=True))
-    tree_by_tree = tree.argsort(kind="stable")
+    arrays = list(map(np.concatenate, zip(*levels, strict=True)))
+    tree_by_tree = arrays[0].argsort(kind="stable")
     return [array[tree_by_tree] for array in arrays]

@@ -1,15 +1,16 @@
 """The record of a forest: every cut of every tree, in read-only arrays."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from iforest import scoring
 from iforest.arrays import Bools, Floats, Ints
 from iforest.inputs import whole_number
-from iforest.scoring import c
 
 A = TypeVar("A", bound=NDArray[Any])
 
@@ -33,6 +34,7 @@ class Nodes:
     threshold: Floats  # the paper's split point p: rows below it go left
     low: Floats  # the threshold was drawn between the node's least value in that column ...
     high: Floats  # ... and its greatest
+    c: Callable[[Ints], Floats] = field(default=scoring.c, kw_only=True)  # an import keeps its own
 
     def __post_init__(self) -> None:
         for array in self.arrays().values():
@@ -43,7 +45,12 @@ class Nodes:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The recorded arrays, by name."""
-        return {field.name: getattr(self, field.name) for field in fields(Nodes)}
+        return {f.name: getattr(self, f.name) for f in fields(Nodes) if not f.kw_only}
+
+    def of_trees(self, start: int, stop: int) -> dict[str, Any]:
+        """The fields of a record that holds only these trees, as views of this one."""
+        span = slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
+        return {name: array[span] for name, array in self.arrays().items()} | {"c": self.c}
 
     def levels(self, height_limit: int | None) -> int:
         """How many cuts a walk can meet under this height limit."""
@@ -110,4 +117,4 @@ class Nodes:
     @cached_property
     def h(self) -> Floats:
         """The path length of a row that stops here: edges walked, plus c(size)."""
-        return read_only(self.depth + c(np.arange(self.size.max() + 1))[self.size])
+        return read_only(self.depth + self.c(np.arange(self.size.max() + 1))[self.size])

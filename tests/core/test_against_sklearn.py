@@ -2,6 +2,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import ensemble, metrics
 
 import iforest
@@ -31,3 +32,13 @@ def test_auc_with_ties():
     labels = random.random(500) < 0.2
     scores = (random.normal(size=500) + labels).round(1)
     assert iforest.auc(labels, scores) == pytest.approx(metrics.roc_auc_score(labels, scores))
+
+
+@pytest.mark.parametrize("scale", [1, 1e-200, 1e200])
+def test_each_tree_cuts_the_columns_that_scipy_ranks_highest_by_kurtosis(scale):
+    X = np.random.default_rng(0).standard_t(np.arange(3, 11), (2000, 8))
+    with_constant = np.c_[X * scale, np.full(len(X), 0.1)]
+    for tree in (
+        iforest.IsolationForest(20, top_kurtosis=3, random_state=0).fit(with_constant).trees
+    ):
+        assert set(tree.column[tree.is_cut]) == set(stats.kurtosis(X[tree.sample]).argsort()[-3:])
