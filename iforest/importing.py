@@ -32,7 +32,7 @@ def from_sklearn(model: Any) -> IsolationForest:
     unknown = np.full(len(depth), np.nan)
 
     forest = IsolationForest(len(trees), int(model.max_samples_))
-    forest.nodes = Nodes(depth, size, column, threshold, unknown, unknown, c=_sklearn_c)
+    forest.nodes = Nodes(depth, size, column, threshold, unknown, unknown, c=sklearn_c)
     forest.samples = read_only(np.sort(model.estimators_samples_, axis=1))
     forest.columns = Columns(count, None if names is None else tuple(names))
     forest.psi, forest.height_limit = int(model.max_samples_), model.estimators_[0].max_depth
@@ -62,5 +62,6 @@ def _least_going_right(threshold: Floats) -> Floats:
     return least
 
 
-def _sklearn_c(n: Ints) -> Floats:
+def sklearn_c(n: Ints) -> Floats:
+    """c(n) as scikit-learn has it: the ln estimate, but 1 for two rows."""
     return np.where(n == 2, 1.0, c(n, exact=False))

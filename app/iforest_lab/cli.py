@@ -1,22 +1,41 @@
-"""The `iforest-lab` command."""
+"""The `iforest-lab` command. Its imports wait until they are needed, so that --help is quick."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return the exit status."""
     options = _parser().parse_args(arguments)
-    from iforest_lab import server  # Panel takes a second to import, which --help need not wait for
+    from iforest_lab.text import RefusalError
 
     try:
-        server.serve(getattr(options, "port", None), not hasattr(options, "no_browser"))
-    except server.PortError as error:
+        _run(options)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        sys.stdout = None
+        return 0
+    except (RefusalError, OSError) as error:
         print(f"iforest-lab: {error}", file=sys.stderr)
         return 1
     return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    link = ""
+    if options.file:
+        from iforest_lab import commands
+
+        if options.command != "serve":
+            return commands.write_results(options)
+        link = commands.link_to(options)
+    from iforest_lab import server
+
+    return server.serve(getattr(options, "port", None), not hasattr(options, "no_browser"), link)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -33,10 +52,48 @@ def _parser() -> argparse.ArgumentParser:
         epilog="With no command, the lab is served on 127.0.0.1 and opened in the browser.",
         parents=[serving],
     )
+    parser.set_defaults(file=None)
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('iforest-lab')}")
     commands = parser.add_subparsers(dest="command", title="commands")
-    commands.add_parser("serve", parents=[serving], help="serve the lab on this machine")
+
+    file = "a CSV, TSV, xlsx or saved lab file"
+    serve = commands.add_parser("serve", parents=[serving], help="serve the lab")
+    serve.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file} to explain")
+    _add_table_options(serve)
+    for name, does, output in [
+        ("score", "write a table as CSV, with each row's score, rank and reason", "OUT.csv"),
+        ("report", "write a report on a table's most unusual rows", "OUT.html"),
+    ]:
+        command = commands.add_parser(name, help=does, description=does)
+        command.add_argument("file", type=Path, metavar="FILE", help=file)
+        command.add_argument(
+            "-o", "--output", type=Path, metavar=output, help="(default: standard output)"
+        )
+        _add_table_options(command)
     return parser
+
+
+def _add_table_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading the file (default: worked out from it)").add_argument
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--separator", choices=["comma", "semicolon", "tab", "bar", "space"])
+    add("--decimal", choices=["point", "comma"], help="the decimal mark in a number like 1,234")
+    add("--header", choices=["yes", "no"], help="whether a line names the columns")
+
+    add = command.add_argument_group("scoring").add_argument
+    columns = {"action": "append", "default": [], "metavar": "COLUMN"}
+    add("--include", **columns, help="score it too; text is scored by frequency")  # type: ignore[arg-type]
+    add("--exclude", **columns, help="leave it out")  # type: ignore[arg-type]
+    add("--names", metavar="COLUMN", help="the column that names the rows")
+    add("--trees", type=int, metavar="N", help="(default: 1000)")
+    add("--seed", type=int, metavar="N", help="(default: 0)")
+
+    add = (
+        command.add_argument_group("which rows to flag").add_mutually_exclusive_group().add_argument
+    )
+    add("--score", type=float, metavar="S", help="those with at least this score (default: 0.6)")
+    add("--top", type=int, metavar="K", help="the K highest")
+    add("--share", type=float, metavar="PERCENT", help="the highest, as a percentage of the rows")
 
 
 def _port(text: str) -> int:

@@ -11,9 +11,8 @@ VERSION = "1"
 
 
 def write(lesson: Lesson) -> str:
-    """Every setting is written out, so the link survives a change of defaults."""
-    fields = {name: value for name in lesson.settings() if (value := getattr(lesson, name)) != ""}
-    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **fields})
+    """The query that brings this state back."""
+    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **lesson.link_fields()})
 
 
 def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
@@ -32,7 +31,9 @@ def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
         if name in query:
             try:
                 lesson.set(name, query[name])
-            except RefusalError:
+            except RefusalError as refusal:
+                if not refusal.notice.key.startswith("notice."):  # The rest depends on this value.
+                    return lesson, [*notices, refusal.notice]
                 notices.append(_bad(name, query[name]))
     return lesson, notices
 

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import socket
+import threading
 import webbrowser
+from collections.abc import Callable
 from importlib.resources import as_file
 from typing import Any
 
@@ -14,13 +16,10 @@ from panel.io.server import WSHandler, get_server
 import iforest_assets
 from iforest_lab.shell import Shell
 from iforest_lab.templates import document
+from iforest_lab.text import RefusalError
 
 ADDRESS = "127.0.0.1"
 USUAL_PORT = 5006
-
-
-class PortError(Exception):
-    """The port that was asked for cannot be used."""
 
 
 class _PromptSocket(WSHandler):
@@ -31,29 +30,39 @@ class _PromptSocket(WSHandler):
         return super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
 
 
-def serve(port: int | None = None, open_browser: bool = True) -> None:
+def serve(port: int | None = None, open_browser: bool = True, link: str = "") -> None:
     """Serve until interrupted."""
+
+    def started(address: str) -> None:
+        announce(address + link)
+        if open_browser:  # A text-mode browser would block until it quits, and the server with it.
+            threading.Thread(target=webbrowser.open, args=[address + link], daemon=True).start()
+
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(free_port(port), open_browser))
+        run(free_port(port), started)
 
 
-async def _serve(port: int, open_browser: bool) -> None:
+def announce(url: str) -> None:
+    print(f"Isolation Forest Lab is at {url} (Ctrl+C stops it)", flush=True)
+
+
+def run(port: int, started: Callable[[str], object]) -> None:
+    """Serve for ever, calling `started` with the address once it answers."""
+    asyncio.run(_run(port, started))
+
+
+async def _run(port: int, started: Callable[[str], object]) -> None:
     per_app_patterns[0] = ("/ws", _PromptSocket)
     with as_file(iforest_assets.ROOT / "static") as static:
-        server = get_server(
+        get_server(
             {"/": _visit},
             address=ADDRESS,
             port=port,
             websocket_origin=[f"{ADDRESS}:{port}", f"localhost:{port}"],
             static_dirs={"assets": str(static)},
             location=False,  # the page keeps its own link
-        )
-        server.start()
-        url = f"http://{ADDRESS}:{port}/"
-        print(f"Isolation Forest Lab is at {url} (Ctrl+C stops it)", flush=True)
-        if open_browser:
-            # A text-mode browser would block until it quits, and the server with it.
-            asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+        ).start()
+        started(f"http://{ADDRESS}:{port}/")
         await asyncio.Event().wait()
 
 
@@ -75,6 +84,4 @@ def free_port(asked: int | None) -> int:
     except OSError as error:
         if asked is None:
             return free_port(0)
-        raise PortError(
-            f"port {asked} is in use or not allowed. Choose another, or leave out --port."
-        ) from error
+        raise RefusalError("command.port", port=asked) from error

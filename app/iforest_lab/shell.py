@@ -75,4 +75,6 @@ class Shell(pn.viewable.Viewer):
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
             "answered": answered,
+            "download": lesson.outbox.copy(),
         }
+        lesson.outbox.clear()

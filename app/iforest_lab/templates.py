@@ -21,6 +21,7 @@ _environment.globals.update(
     t=text.say, theme=theme, c=iforest.c, reading=text.reading, max_tips=MAX_TIPS
 )
 _environment.globals.update(asset=iforest_assets.read, lessons=LESSONS, parts=PARTS)
+_environment.globals.update(abs=abs, max=max, min=min, zip=zip)
 _environment.filters.update(number=text.number, trimmed=text.trimmed)
 
 

@@ -24,6 +24,9 @@ class RefusalError(ValueError):
         super().__init__(key)
         self.notice = Notice(key, values)
 
+    def __str__(self) -> str:
+        return label(self.notice.key, **self.notice.values)
+
 
 @cache
 def _catalogue() -> dict[str, Any]:

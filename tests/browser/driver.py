@@ -59,7 +59,7 @@ class Tab:
     def ready(self):
         """Wait until every request is answered and every plot is drawn."""
         expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=20_000)
-        for slot in self.page.locator("[data-plot]").all():
+        for slot in self.page.locator("[data-plot]:visible").all():
             self.page.wait_for_function(_DRAWN, arg=slot.element_handle())
         return self
 
@@ -119,7 +119,8 @@ class Tab:
 
     def picture(self):
         """All that is shown: the text, and the data of every plot."""
-        names = [slot.get_attribute("data-plot") for slot in self.page.locator("[data-plot]").all()]
+        slots = self.page.locator("[data-plot]:visible").all()
+        names = [slot.get_attribute("data-plot") for slot in slots]
         return self.page.get_by_role("main").inner_text(), {
             name: self.layers(name) for name in names
         }

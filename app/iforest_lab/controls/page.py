@@ -12,14 +12,14 @@ import iforest_assets
 class Page(JSComponent):
     """Native controls in one shadow root, so that labels, keyboard and CSS grid simply work.
 
-    A control names an action in `data-action` or a setting in `data-set`; `page.js` sends it
+    A control names an action in `data-action` or a setting in `data-set`; the script sends it
     here as a message.
     """
 
     content = param.Dict(doc="The HTML, the link, and which request they answer.")
     plots = Children(doc="One Bokeh pane for each of the content's slots.")
 
-    _esm = iforest_assets.read("static/page.js")
+    _esm = "\n".join(iforest_assets.read_all("static/page"))
     _stylesheets: ClassVar = [
         *(iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "panels")),
         *iforest_assets.read_all("static/lessons"),

@@ -62,6 +62,7 @@ class Lesson(param.Parameterized):
 
     def __init__(self, **settings: object) -> None:
         self.memo: dict[object, tuple[list[object], Any]] = {}
+        self.outbox: list[dict[str, str]] = []  # pieces of a download, for the next answer
         super().__init__()  # type: ignore[no-untyped-call]
         self.set_up(**settings)
 
@@ -69,6 +70,10 @@ class Lesson(param.Parameterized):
     def settings(cls) -> list[str]:
         """The names of the settings, in declared order."""
         return [name for name in cls.param if name != "name" and cls.param[name].precedence is None]
+
+    def link_fields(self) -> dict[str, object]:
+        """Every setting is written out, so that a link survives a change of defaults."""
+        return {name: value for name in self.settings() if (value := getattr(self, name)) != ""}
 
     @property
     def tick_after(self) -> int | None:

@@ -1,4 +1,5 @@
 // The browser's half of controls/page.py: it shows the server's HTML and sends back requests.
+// The files of this folder are joined into one module.
 
 const ALWAYS_ALLOWED = ["open", "visit", "dismiss"]
 const WORK = { action: "work", arguments: [], lesson: null }
@@ -24,6 +25,7 @@ class Page {
   waiting = [] // One request is out at a time, so a slow answer never builds a backlog.
   sent = 0
   link = new Link()
+  files = new Files(this)
 
   constructor(model, view) {
     this.model = model
@@ -51,13 +53,15 @@ class Page {
   clicked(event) {
     const control = event.target.closest("[data-action]")
     if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return
-    event.preventDefault()
+    if (control.type !== "checkbox") event.preventDefault()
     if (control.ariaDisabled === "true") return
     if (control.closest(".tries")) scrollTo({ top: 0 })
     this.ask(control.dataset.action, JSON.parse(control.dataset.arguments ?? "[]"))
   }
 
   set({ dataset, value }) {
+    if (dataset.change) this.ask(dataset.change, [...JSON.parse(dataset.arguments), value])
+    if (!dataset.set) return
     if (dataset.stops) value = JSON.parse(dataset.stops)[value]
     this.ask("set", [dataset.set, String(value)], dataset.set)
   }
@@ -66,15 +70,18 @@ class Page {
   ask(action, args, slot = null) {
     const lesson = ALWAYS_ALLOWED.includes(action) ? null : this.lesson
     if (slot && this.waiting.at(-1)?.slot === slot) this.waiting.pop()
-    this.waiting.push({ action, arguments: args, lesson, slot })
-    this.sendNext()
+    return new Promise((answered) => {
+      this.waiting.push({ action, arguments: args, lesson, slot, answered })
+      this.sendNext()
+    })
   }
 
   sendNext() {
     const { working } = this.model.content
     if (!this.busy) {
+      this.out?.answered?.()
       this.out = this.waiting.shift() ?? (working ? WORK : null)
-      if (this.out) this.model.send_msg({ ...this.out, number: ++this.sent })
+      if (this.out) this.model.send_msg({ ...this.out, answered: null, number: ++this.sent })
     }
     this.root.ariaBusy = this.waiting.length > 0 || (this.busy && this.out !== WORK)
     this.root.dataset.working = working
@@ -97,6 +104,7 @@ class Page {
     document.title = heading.dataset.title
     this.link.set(link, lesson)
     this.root.dataset.link = link
+    this.files.receive(this.model.content)
     if (this.lesson && lesson !== this.lesson) this.arrived = true
     this.lesson = lesson
 
@@ -120,29 +128,5 @@ class Page {
       scrollTo({ top: 0, behavior: "instant" })
     }
     this.arrived = false
-  }
-}
-
-// The address bar. A new lesson adds a history entry; anything else rewrites the current one.
-class Link {
-  set(link, lesson) {
-    if (this.lesson && lesson !== this.lesson) {
-      this.flush()
-      history.pushState(null, "", link)
-    }
-    this.lesson = lesson
-    this.latest = link
-    // Rewriting the address keeps the browser busy, so it waits for the repaint. Safari also
-    // allows only a hundred rewrites in ten seconds, and a slider would make more.
-    this.timer ??= setTimeout(() => this.flush(), 120)
-  }
-
-  flush() {
-    this.timer = clearTimeout(this.timer)
-    if (this.latest && this.latest !== location.search) history.replaceState(null, "", this.latest)
-  }
-
-  travelled() {
-    this.lesson = this.latest = null
   }
 }

@@ -1,0 +1,1 @@
+"""Your own table: which rows stand out, why, and how sure that is."""

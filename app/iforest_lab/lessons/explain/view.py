@@ -1,0 +1,132 @@
+"""The scores with their line, the chosen row among the others, and its way down one tree."""
+
+import numpy as np
+from bokeh import models
+
+from iforest_lab import theme
+from iforest_lab.controls.pointer import listen
+from iforest_lab.findings.account import Account
+from iforest_lab.findings.scoring import Findings
+from iforest_lab.findings.verdict import Verdict
+from iforest_lab.lessons.explain.state import Explain
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span
+from iforest_lab.plots.tree import TreePlot
+from iforest_lab.text import label
+
+MAX_DOTS = 1500
+
+
+class Scores:
+    """Heights are square roots of the counts, or the few flagged rows would not show."""
+
+    def __init__(self) -> None:
+        plot = self.plot = blank_plot(min_border_top=0, min_border_bottom=0)
+        add_axis(plot, "below")
+        self._bars = Marks(
+            plot, models.Quad, "left right top fill_color", bottom=0, line_color=theme.FAINT
+        )
+        self._flagged = Marks(
+            plot, models.VStrip, "x0", x1=2, fill_color=theme.ODD, fill_alpha=0.1, line_color=None
+        )
+        self._line = Marks(plot, models.VSpan, "x", line_color=theme.ODD, line_width=2)
+        self._row = Marks(
+            plot,
+            models.Scatter,
+            "x",
+            y=0.55,
+            marker="star",
+            size=17,
+            fill_color=theme.CUT,
+            line_color=theme.CARD,
+        )
+        self._drawn: Findings | None = None
+        listen(plot, None, click="move_line")
+
+    def show(self, verdict: Verdict, account: Account) -> None:
+        if self._drawn is not verdict.found:
+            self._drawn, scores = verdict.found, verdict.found.scores
+            ends = min(scores.min(), 0.4) - 0.01, max(scores.max(), 0.7) + 0.02
+            counts, edges = np.histogram(scores, 44, ends)
+            bar = np.flatnonzero(counts)
+            self._bars.show(
+                left=edges[bar],
+                right=edges[bar + 1],
+                top=np.maximum(np.sqrt(counts[bar] / counts.max()), 0.06),
+                fill_color=theme.score_colours(edges[bar] / 2 + edges[bar + 1] / 2),
+            )
+            span(self.plot, ends, (0, 1.05))
+        self._flagged.show(x0=verdict.line)
+        self._line.show(x=verdict.line)
+        self._row.show(x=account.score)
+
+
+class Scatter:
+    """The row's two main columns. With only one column, the score takes the second axis."""
+
+    def __init__(self) -> None:
+        plot = self.plot = blank_plot(outline_line_color=theme.RULE)
+        self._axes = [add_axis(plot, side) for side in ("below", "left")]
+        self._dots = Marks(
+            plot, models.Scatter, "x y id marker size fill_color", fill_alpha=0.6, line_color=None
+        )
+        self._row = Marks(
+            plot,
+            models.Scatter,
+            "x y",
+            marker="star",
+            size=24,
+            fill_color=theme.CUT,
+            line_color=theme.CARD,
+        )
+        listen(plot, self._dots, click="choose")
+
+    def show(self, verdict: Verdict, account: Account) -> None:
+        found, pair = verdict.found, account.ranked[:2]
+        some = np.arange(0, len(found.X), -(-len(found.X) // MAX_DOTS))
+        rows = np.union1d(some, found.order[: min(verdict.count, MAX_DOTS // 3)])
+        places = np.c_[found.X[rows][:, pair], found.scores[rows]][:, :2]
+        star = np.r_[account.x[pair], account.score][:2]
+        names = [found.features[j].title for j in pair] + [label("plot.score")]
+
+        # Far values in other rows are cut off, so that they do not squeeze this row's picture.
+        ends = []
+        for axis, name, values, own in zip(self._axes, names, places.T, star, strict=False):
+            low, high = np.quantile(values.clip(-1e30, 1e30), [0.01, 0.99])
+            near = values[(values >= 2 * low - high) & (values <= 2 * high - low)]
+            low, high = np.clip(
+                [min(near.min(initial=low), own), max(near.max(initial=high), own)], -1e30, 1e30
+            )
+            margin = 0.06 * (high - low) or 1
+            ends.append((low - margin, high + margin))
+            axis.axis_label = name
+        span(self.plot, *ends)
+        flagged, (x, y) = verdict.flagged[rows], places.clip(-1e31, 1e31).T
+        self._dots.show(
+            x=x,
+            y=y,
+            id=rows,
+            marker=np.where(flagged, "triangle", "circle"),
+            size=np.where(flagged, 11, 6),
+            fill_color=np.where(flagged, theme.ODD, theme.POINT),
+        )
+        self._row.show(x=star[0].clip(-1e30, 1e30), y=star[1].clip(-1e30, 1e30))
+
+
+class ExplainView:
+    def __init__(self) -> None:
+        self._scores, self._scatter, self._tree = Scores(), Scatter(), TreePlot()
+        self.plots = {
+            "scores": self._scores.plot,
+            "scatter": self._scatter.plot,
+            "tree": self._tree.plot,
+        }
+
+    def draw(self, lesson: Explain) -> None:
+        if not lesson.found:
+            return
+        self._scores.show(lesson.verdict, lesson.shown)
+        if lesson.tab == "columns":
+            self._scatter.show(lesson.verdict, lesson.shown)
+        if lesson.tab == "replay":
+            tree, _ = lesson.replay
+            self._tree.show(tree, tree.path(tree.leaves(lesson.shown.x)[0]), lesson.cut)

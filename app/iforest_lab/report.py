@@ -1,0 +1,52 @@
+"""The report for a stakeholder: one HTML file that needs nothing else."""
+
+import shlex
+from importlib.metadata import version
+
+from iforest_lab.findings.verdict import Verdict
+from iforest_lab.jobs import Steps
+from iforest_lab.tables.source import OPTIONS
+from iforest_lab.templates import render
+
+MAX_CARDS, MAX_NOTES = 200, 50
+
+
+def write_report(verdict: Verdict) -> Steps[bytes]:
+    """A card for each flagged row, from the highest score down."""
+    found, cards = verdict.found, []
+    rows = found.order[: min(verdict.count, MAX_CARDS)]
+    accounts = list(verdict.accounts(rows))
+    for account in accounts:
+        cards.append(render("report/card.html", verdict=verdict, account=account))
+        yield len(cards) / len(rows)
+    others = [row for row in found.noted.nonzero()[0][:10_000] if row not in rows]
+    far = [row for row in found.far_rows[:10_000] if row not in rows]
+    return render(
+        "report/report.html",
+        verdict=verdict,
+        accounts=accounts,
+        cards=cards,
+        noted=list(dict.fromkeys([*far, *others]))[:MAX_NOTES],
+        n_noted=found.noted.sum() - found.noted[rows].sum(),
+        command=None if found.table.source.model else command(verdict),
+        version=version("iforest-lab"),
+    ).encode()
+
+
+def command(verdict: Verdict) -> str:
+    """The command that writes this report again."""
+    found, table = verdict.found, verdict.found.table
+    options = {"seed": found.forest.seed, "trees": found.forest.n_estimators}
+    words = [f"--{name}={value}" for name, value in options.items()]
+    words.append(f"--{verdict.by}={verdict.amount:.10g}")
+    if table.sheet:
+        words.append(f"--sheet={table.sheet}")
+    words += [f"--{o}={how}" for o in OPTIONS if (how := getattr(table.source, o)) != "auto"]
+    scored = {feature.index for feature in found.features}
+    for j in sorted(scored.symmetric_difference(table.usual_scored)):
+        words.append(f"--{'include' if j in scored else 'exclude'}={table.columns[j].name}")
+    if verdict.names != table.usual_names:
+        words.append(
+            f"--names={'' if verdict.names is None else table.columns[verdict.names].name}"
+        )
+    return shlex.join(["iforest-lab", "report", table.source.name, "-o", "report.html", *words])

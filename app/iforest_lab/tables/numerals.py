@@ -1,0 +1,149 @@
+"""Numbers as people write them: 1,254.79 and 1.254,79, ($12.50), 15 %, ۱۲٫۵.
+
+A cell's *shape* is its text with the digits masked. A column has few shapes however long it is, so
+each shape is examined once.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from iforest.arrays import Floats
+
+MISSING = {"", "-", "--", "–", "—", "?", ".", "n/a", "n.a.", "na", "nan", "null", "none", "#n/a"}
+
+_DIGITS = [chr(first + i) for first in (0x30, 0x660, 0x6F0, 0x966, 0xFF10) for i in range(10)]
+_SPACES = "\xa0\u202f\u2009\u200e\u200f\u061c"
+_MASK = str.maketrans(
+    dict.fromkeys(_DIGITS, "9")
+    | dict.fromkeys(_SPACES, " ")
+    | dict.fromkeys("−–", "-")
+    | dict.fromkeys("’\u066c", "'")
+    | {"٪": "%", "،": ",", "\n": " "}
+)
+_LEADING_ZERO = re.compile(r"0(?<![\d.,' \xa0\u202f]0)")
+_PLAIN = str.maketrans({"\u066b": ".", "−": "-", "–": "-"} | dict.fromkeys(f"{_SPACES} '’\u066c"))
+_TO_FLOAT = {
+    "point": _PLAIN | str.maketrans({",": None, "،": None}),
+    "comma": _PLAIN | str.maketrans({".": None, ",": ".", "،": "."}),
+}
+
+_SIGNS = "".join(c for c in map(chr, range(0x20C1)) if unicodedata.category(c) == "Sc") + "﷼"
+_MONEY = rf"[A-Z]{{0,2}}[{_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|Fr\.|kr\.?|Rs\.?"
+_AROUND = re.compile(
+    rf"[' ]*(?P<open>\()? *(?P<sign>[-+]?) *(?P<prefix>{_MONEY})? *(?P<inner>[-+(]?) *"
+    r"(?P<core>(?:[09.,\u066b][09.,'\u066b ]*)?[09](?:[eE][-+]?[09]+)?\.?)"
+    rf" *(?P<after>[-)]?) *(?P<suffix>{_MONEY}|%|°[CF]?|[^\W\d_]{{1,5}})? *(?P<close>\))? *"
+)
+_CORE = {
+    name: re.compile(
+        rf"(?:[09]*|9[09]{{0,2}}([{group}' ])(?:[09]{{2,3}}\1)*[09]{{3}})"
+        rf"(?:[{mark}\u066b][09]*)?(?:[eE][-+]?[09]+)?"
+    )
+    for name, mark, group in [("point", ".", ","), ("comma", ",", ".")]
+}
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[T ,].*)?|\d\d?:\d\d.*|\d{{4}}-\d\d"
+    rf"|(?:[a-z]+,? )?(?:\d\d?(?:\.|st|nd|rd|th)?[-/ ]?)?{_MONTH}[-/ ,]*\d.*",
+    re.IGNORECASE,
+)
+
+
+class Unit(NamedTuple):
+    """What stands before and after the digits."""
+
+    prefix: str = ""
+    suffix: str = ""
+
+
+class Form(NamedTuple):
+    """How to read cells of one shape."""
+
+    digits: slice
+    marks: tuple[str, ...]  # the decimal marks under which it is a number
+    in_doubt: bool  # it is one under both, and not the same one
+    sign: int
+    unit: Unit
+
+
+def shapes(cells: list[str]) -> list[str]:
+    """Each digit becomes 9, but for a leading 0: 0.123 is a fraction, and 007 a code."""
+    marked = _LEADING_ZERO.sub("\1", "\0".join(cells))
+    return marked.translate(_MASK).replace("\1", "0").split("\0")
+
+
+@lru_cache(maxsize=4096)
+def form(shape: str) -> Form | None:
+    """None if the shape is no number."""
+    match = _AROUND.fullmatch(shape) if len(shape) < 400 else None
+    if not match:
+        return None
+    core, signs = match["core"], "".join(match[k] or "" for k in ("open", "sign", "inner", "after"))
+    signs += match["close"] or ""
+    marks = tuple(name for name, pattern in _CORE.items() if pattern.fullmatch(core))
+    if not marks or signs not in ("", "+", "-", "()"):
+        return None
+    in_doubt = len(marks) == 2 and ("." in core or "," in core)
+    unit = Unit(match["prefix"] or "", match["suffix"] or "")
+    return Form(
+        slice(*match.span("core")), marks, in_doubt, -1 if signs in ("-", "()") else 1, unit
+    )
+
+
+def is_date(shape: str) -> bool:
+    """Whether it is a date or a time of day. Neither is scored, so the order does not matter."""
+    return len(shape) < 60 and bool(_DATE.fullmatch(shape))
+
+
+def kind_of_cell(cell: str) -> str:
+    """Missing, number, date or text."""
+    shape = shapes([cell.strip()])[0]
+    if shape.lower() in MISSING:
+        return "missing"
+    return "number" if form(shape) else "date" if is_date(shape) else "text"
+
+
+def mark_votes(census: Counter[str]) -> Counter[str]:
+    """How many cells can be read with only one of the decimal marks, by mark."""
+    votes: Counter[str] = Counter()
+    for shape, count in census.items():
+        if (how := form(shape)) and len(how.marks) == 1:
+            votes[how.marks[0]] += count
+    return votes
+
+
+def main_unit(census: Counter[str]) -> Unit:
+    """A few amounts with a currency sign give the column that unit. Others need a majority."""
+    units: Counter[Unit] = Counter()
+    for shape, count in census.items():
+        if how := form(shape):
+            units[how.unit] += count
+    for unit, count in units.most_common():
+        if any(unit) and (2 * count >= units.total() or re.fullmatch(_MONEY, "".join(unit))):
+            return unit
+    return Unit()
+
+
+def read(cells: list[str], mark: str, unit: Unit) -> Floats:
+    """NaN for a cell that is no finite number, or is in another unit. `mark` settles doubts."""
+
+    def one(cell: str, shape: str) -> float:
+        how = form(shape)
+        if not how or "".join(how.unit) not in ("", "".join(unit)):
+            return np.nan
+        plain = _TO_FLOAT[mark if how.in_doubt else how.marks[0]]
+        return how.sign * float(cell[how.digits].translate(plain))
+
+    values = np.fromiter(map(one, cells, shapes(cells)), float, len(cells))
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def is_plain(shape: str) -> bool:
+    """Whether Python's float reads it as it stands, given that the mark is a point."""
+    return bool(re.fullmatch(r"-?[09]+(\.[09]+)?([eE][-+]?[09]+)?", shape))

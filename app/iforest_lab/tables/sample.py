@@ -1,0 +1,36 @@
+"""A made-up table of deliveries, with a few oddities planted in it."""
+
+from functools import cache
+
+import numpy as np
+
+from iforest_lab.jobs import finish
+from iforest_lab.tables.source import Source
+from iforest_lab.tables.table import Table, read_table
+
+# Rows, counted from 0.
+TYPO, SLOW, MISMATCH, GENEROUS, RARE_DEPOT, GAP = 216, 87, 341, 158, 402, 29
+
+
+@cache
+def sample() -> Table:
+    """500 orders. Visitors share the table, and only read it."""
+    random, n = np.random.RandomState(4), 500
+    items = 2 + random.binomial(12, 0.4, n)
+    amount = items * random.uniform(15, 21, n)
+    discount = random.triangular(0, 6, 14, n)
+    distance = random.triangular(1, 5, 12, n)
+    minutes = 12 + 2.6 * distance + random.uniform(-4, 4, n)
+    depot = random.choice(["North", "Harbour", "Centre"], n).astype(object)
+
+    amount[TYPO] *= 100
+    minutes[SLOW], discount[GENEROUS], depot[RARE_DEPOT] = 148, 65, "Airport"
+    items[MISMATCH], amount[MISMATCH], distance[MISMATCH], minutes[MISMATCH] = 13, 41, 1.2, 46
+
+    days = np.datetime64("2026-03-01") + np.arange(n) // 9
+    lines = ["order,date,depot,amount,items,discount,distance,minutes"] + [
+        f"A-{1001 + i},{days[i]},{depot[i]},€{amount[i]:.2f},{items[i]},{discount[i]:.0f}%,"
+        f"{distance[i]:.1f} km,{'' if i == GAP else round(minutes[i])}"
+        for i in range(n)
+    ]
+    return finish(read_table(Source("made-up-orders.csv", "\n".join(lines).encode())))

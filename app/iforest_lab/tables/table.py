@@ -1,0 +1,215 @@
+"""A table as it was read: each column's cells, its numbers, and whether it is worth scoring."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from iforest.arrays import Floats, Ints
+from iforest_lab.jobs import Steps, part
+from iforest_lab.tables import numerals
+from iforest_lab.tables.grid import CELLS_AT_ONCE, Grid, Texts, read_grid
+from iforest_lab.tables.lines import Lines, lines_of
+from iforest_lab.tables.source import Source
+from iforest_lab.text import RefusalError
+
+RESULTS = ["anomaly_score", "rank", "reason", "note"]  # the columns that scoring adds
+_CODE_WORDS = {
+    "id",
+    "uuid",
+    "code",
+    "key",
+    "zip",
+    "postcode",
+    "phone",
+    "sku",
+    "شناسه",
+    "کد",
+    "معرف",
+}
+_SERIAL_WORDS = {"no", "nr", "num", "number", "ref", "index", "row", "#", "رقم"}
+_DATE_WORDS = {"date", "datum", "timestamp", "datetime", "تاریخ", "تاريخ", "التاريخ"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Its kind is "number", or else why it is left out: identifier, date, text, constant, ..."""
+
+    name: str
+    kind: str
+    cells: Texts
+    numbers: Floats | None = None  # NaN where a cell holds none
+    unit: numerals.Unit = numerals.Unit()  # noqa: RUF009
+
+    @cached_property
+    def frequencies(self) -> Ints:
+        """How many rows share each row's text. That is how a category is scored."""
+        cells = self.cells.tolist()
+        return np.fromiter(map(Counter(cells).__getitem__, cells), np.intp, len(cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """No row of the file is missing from it."""
+
+    source: Source
+    columns: list[Column]
+    set_aside: list[str]
+    too_long: list[int]
+    separator: str
+    decimal: str
+    sheet: str
+    sheets: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def usual_scored(self) -> tuple[int, ...]:
+        """The columns that are scored unless the user says otherwise."""
+        numbers, constants = (
+            tuple(j for j, column in enumerate(self.columns) if column.kind == kind)
+            for kind in ("number", "constant")
+        )
+        return self.source.model_columns or numbers or constants
+
+    def require_scored(self) -> None:
+        """Refuse a table whose only numbers are identifiers or dates."""
+        if not self.usual_scored:
+            names = ", ".join(column.name for column in self.columns if column.numbers is not None)
+            raise RefusalError("file.nothing_scored", names=names[:200])
+
+    @cached_property
+    def usual_names(self) -> int | None:
+        """The column that names the rows: the first identifier or text that seldom repeats."""
+        for j, column in enumerate(self.columns):
+            some = column.cells[:1000].tolist()
+            if column.kind in ("identifier", "text") and len(set(some)) > 0.9 * len(some):
+                return j
+        return None
+
+
+def read_table(source: Source) -> Steps[Table]:
+    """The table in a file: in a workbook, that of the first sheet which has one."""
+    refusals = []
+    for lines in lines_of(source):
+        try:
+            grid = yield from part(read_grid(lines, source), 0, 0.6)
+            return (yield from part(_interpret(grid, lines, source), 0.6, 1))
+        except RefusalError as refusal:
+            if refusal.notice.key not in ("file.empty", "file.few_rows", "file.no_numbers"):
+                raise
+            refusals.append(refusal)
+    raise refusals[0] if refusals else RefusalError("file.empty")
+
+
+def unique(names: list[str], taken: list[str]) -> list[str]:
+    """The second "amount" becomes "amount (2)"."""
+    seen, result = set(taken), []
+    for name in names:
+        tries = (f"{name} ({n})" if n > 1 else name for n in range(1, len(seen) + 2))
+        result.append(next(candidate for candidate in tries if candidate not in seen))
+        seen.add(result[-1])
+    return result
+
+
+def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
+    header = grid.header + [""] * (len(grid.columns) - len(grid.header))
+    names = unique([" ".join(h.split()) or f"column {j}" for j, h in enumerate(header, 1)], [])
+    kinds = [_kind_by_shape(census) for census in grid.censuses]
+    votes = [
+        numerals.mark_votes(census) if kind == "number" else Counter()
+        for census, kind in zip(grid.censuses, kinds, strict=True)
+    ]
+    in_file: Counter[str] = sum(votes, Counter())
+
+    columns = []
+    for j, (name, cells, census) in enumerate(zip(names, grid.columns, grid.censuses, strict=True)):
+        if set(RESULTS) <= set(names) and name in RESULTS and not source.model:
+            columns.append(Column(name, "result", cells))
+        elif kinds[j] == "number" or j in source.model_columns:
+            mark = source.decimal
+            if mark == "auto":
+                mark = _mark(name, cells, census, votes[j] or in_file, lines.separator)
+            unit = numerals.main_unit(census)
+            share = j / len(names), (j + 1) / len(names)
+            numbers = yield from part(_numbers(cells, census, mark, unit), *share)
+            columns.append(
+                Column(name, _kind_by_value(name, numbers, census), cells, numbers, unit)
+            )
+        else:
+            columns.append(Column(name, kinds[j], cells))
+
+    decimal = max(("point", "comma"), key=in_file.__getitem__)
+    decimal = decimal if source.decimal == "auto" else source.decimal
+    found = grid.set_aside, grid.too_long, lines.separator, decimal, lines.sheet, lines.sheets
+    table = Table(source, columns, *found)
+    if any(not 0 <= j < len(columns) for j in source.model_columns):
+        raise RefusalError("file.saved")
+    if not any(column.numbers is not None for column in columns):
+        raise RefusalError("file.no_numbers")
+    return table
+
+
+def _kind_by_shape(census: Counter[str]) -> str:
+    kinds: Counter[str] = Counter()
+    unit = "".join(numerals.main_unit(census))
+    for shape, count in census.items():
+        if (form := numerals.form(shape)) and "".join(form.unit) in ("", unit):
+            kinds["number"] += count
+        elif shape.lower() not in numerals.MISSING:
+            kinds["date" if numerals.is_date(shape) else "text"] += count
+    return max(("number", "date", "text"), key=kinds.__getitem__) if kinds else "empty"
+
+
+def _mark(name: str, cells: Texts, census: Counter[str], votes: Counter[str], sep: str) -> str:
+    """The decimal mark for cells such as 1,234, as the rest of the column or file has it."""
+    doubts = [shape for shape in census if (form := numerals.form(shape)) and form.in_doubt]
+    if votes and votes.most_common(1)[0][1] > 0.9 * votes.total():
+        return votes.most_common(1)[0][0]
+    if not doubts or (sep == "comma" and not any("," in shape for shape in doubts)):
+        return "point"
+    row = numerals.shapes(cells.tolist()).index(doubts[0])
+    raise RefusalError("file.decimal", column=name, row=row + 1, cell=cells[row])
+
+
+def _numbers(cells: Texts, census: Counter[str], mark: str, unit: numerals.Unit) -> Steps[Floats]:
+    plain = mark == "point" and len(census) < 5000 and all(map(numerals.is_plain, +census))
+    numbers = np.empty(len(cells))
+    for start in range(0, len(cells), CELLS_AT_ONCE):
+        some = cells[start : start + CELLS_AT_ONCE].tolist()
+        quick = plain and "".join(some).isascii()
+        read = [*map(float, some)] if quick else numerals.read(some, mark, unit)
+        numbers[start : start + len(some)] = read
+        yield start / len(cells)
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
+def _kind_by_value(name: str, numbers: Floats, census: Counter[str]) -> str:
+    values = np.sort(numbers[~np.isnan(numbers)])
+    if len(values) < 2:
+        return "empty"
+    if values[0] == values[-1]:
+        return "constant"
+    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+    if words[-1] in _DATE_WORDS or words[0] in _DATE_WORDS:
+        return "date" if values[0] > 10_000 else "number"
+    if (values != values.round()).any():
+        return "number"
+    if values[0] >= 19000101 and values[-1] <= 21001231 and _are_days(values):
+        return "date"
+    distinct = (values[1:] != values[:-1]).mean() > 0.9
+    serial = distinct and len(values) >= 8 and values[-1] < values[0] + 1.25 * len(values)
+    padded = any(re.fullmatch(r"09+", shape) for shape in census if len(shape) > 3)
+    named = (
+        words[-1] in _CODE_WORDS or words[0] == "id" or (distinct and words[-1] in _SERIAL_WORDS)
+    )
+    return "identifier" if serial or padded or named else "number"
+
+
+def _are_days(values: Floats) -> bool:
+    month, day = np.divmod(values % 10_000, 100)
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())

@@ -1,0 +1,23 @@
+// The address bar. A new lesson adds a history entry; anything else rewrites the current one.
+class Link {
+  set(link, lesson) {
+    if (this.lesson && lesson !== this.lesson) {
+      this.flush()
+      history.pushState(null, "", link)
+    }
+    this.lesson = lesson
+    this.latest = link
+    // Rewriting the address keeps the browser busy, so it waits for the repaint. Safari also
+    // allows only a hundred rewrites in ten seconds, and a slider would make more.
+    this.timer ??= setTimeout(() => this.flush(), 120)
+  }
+
+  flush() {
+    this.timer = clearTimeout(this.timer)
+    if (this.latest && this.latest !== location.search) history.replaceState(null, "", this.latest)
+  }
+
+  travelled() {
+    this.lesson = this.latest = null
+  }
+}
