@@ -78,6 +78,7 @@ def _add_table_options(command: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--separator", choices=["comma", "semicolon", "tab", "bar", "space"])
     add("--decimal", choices=["point", "comma"], help="the decimal mark in a number like 1,234")
+    add("--encoding", metavar="NAME", help="such as cp1256, if not Unicode or Windows-1252")
     add("--header", choices=["yes", "no"], help="whether a line names the columns")
 
     add = command.add_argument_group("scoring").add_argument

@@ -51,6 +51,8 @@ def _open(options: Namespace) -> Explain:
     within("megabytes", options.file.stat().st_size / 1e6)
     source, settings = saved.unpack(Source(options.file.name, options.file.read_bytes()))
     source = replace(source, **{name: given[name] for name in ("sheet", *OPTIONS) if name in given})
+    if source.encoding not in OPTIONS["encoding"]:
+        raise RefusalError("command.encoding", names=", ".join(OPTIONS["encoding"]))
     table = _finish(read_table(source), "reading")
     lesson = Explain()
     lesson.use(table, "")

@@ -78,7 +78,7 @@ class Account:
             return say("why.nothing")
         strong = [j for j in reasons if self.saved[j] >= 0.4 * self.saved[reasons[0]]]
         features = self.found.features
-        if self._is_usual(strong[0]) and not features[strong[0]].by_frequency and len(strong) > 1:
+        if [self._is_usual(j) and not features[j].by_frequency for j in strong[:2]] == [True, True]:
             first, second = (self._values(j) for j in strong[:2])
             return say("why.together", **first, other=second["name"], other_value=second["value"])
         told = [strong[0], *(j for j in strong[1:] if not self._is_usual(j))][:2]

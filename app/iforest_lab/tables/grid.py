@@ -100,7 +100,9 @@ def _joined(row: Iterable[str]) -> str:
 
 def _is_footer(row: list[str], usual: int) -> bool:
     filled = [cell.strip() for cell in row if cell.strip()]
-    is_remark = len(filled) == 1 < usual and (":" in filled[0] or filled[0].count(" ") >= 2)
+    is_remark = len(filled) == 1 < usual and (
+        ":" in filled[0] or filled[0].count(" ") >= 3 or filled[0] == "```"
+    )
     is_total = bool(_TOTAL.fullmatch(filled[0].rstrip(":")))
     return kind_of_cell(filled[0]) == "text" and (is_remark or is_total)
 
@@ -122,7 +124,7 @@ def _find_header(top: list[list[str]], told: str) -> tuple[int | None, int]:
     data = next((i for i in range(len(top)) if count(i) and 2 * filled[i] > usual), 0)
     # Words stand over the numbers in a header. A title has fewer cells.
     above = [i for i in range(data) if filled[i] >= min(2, usual) and count(i, "text")]
-    header = max(reversed(above), key=filled.__getitem__, default=None)
+    header = max(above, key=lambda i: _likeness_to_names(top[i]), default=None)
     numbered = count(data, "text") or _counts_up(top[data : data + 2])
     if header is None and told != "no" and (told == "yes" or numbered or not typed):
         return data, data + 1
@@ -131,9 +133,17 @@ def _find_header(top: list[list[str]], told: str) -> tuple[int | None, int]:
         return None, start if header is None else header
     # A line of units may follow the header. Any other line there is a row with its numbers missing.
     first = header + 1
-    while first < data and 2 * count(first, "text") > len(typed):
+    while first < data and count(first, "text"):
+        others = [cell.strip() for j, cell in enumerate(top[first]) if j not in typed]
+        if any(kind_of_cell(cell) != "missing" and cell[0] not in "([" for cell in others):
+            break
         first += 1
     return header, first
+
+
+def _likeness_to_names(row: list[str]) -> int:
+    """Names differ from one another, and are not labels such as "Exported:"."""
+    return len({cell for cell in row if kind_of_cell(cell) != "missing" and not cell.endswith(":")})
 
 
 def _counts_up(rows: list[list[str]]) -> bool:

@@ -11,14 +11,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from iforest_lab.tables.numerals import kind_of_cell
 from iforest_lab.tables.source import SEPARATORS, Source, within
 from iforest_lab.text import RefusalError
-
-# What spreadsheets write. Left to choose among all encodings, the guess goes astray on short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1256", "cp1251", "cp932"]
 
 
 class Lines(NamedTuple):
@@ -43,11 +40,11 @@ def lines_of(source: Source) -> Iterator[Lines]:
 
 
 def _delimited(source: Source) -> Lines:
-    decoded = charset_normalizer.from_bytes(
-        source.data, threshold=1, cp_isolation=_ENCODINGS
-    ).best()
-    text = str(decoded or "").rstrip("\0\x1a")
-    if decoded is None or "\0" in text or re.search("[\x01-\x08]", text[:10_000]):
+    # A byte-order mark decides, or else this order: guessing goes astray on files of mostly digits.
+    tried = [source.encoding.replace("auto", "utf-8"), "cp1252", "latin-1"]
+    text = UnicodeDammit(source.data, user_encodings=tried).unicode_markup if source.data else ""
+    text = (text or "").rstrip("\0\x1a")
+    if "\0" in text or re.search("[\x01-\x08]", text[:10_000]):
         raise RefusalError("file.binary")
     count = max(text.count("\n"), text.count("\r"))
     within("lines", count)

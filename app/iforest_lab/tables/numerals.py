@@ -23,13 +23,15 @@ _MASK = str.maketrans(
     | dict.fromkeys(_SPACES, " ")
     | dict.fromkeys("−–", "-")
     | dict.fromkeys("’\u066c", "'")
-    | {"٪": "%", "،": ",", "\n": " "}
+    | {"٪": "%", "،": ",", "．": ".", "，": ",", "－": "-", "\n": " "}
 )
 _LEADING_ZERO = re.compile(r"0(?<![\d.,' \xa0\u202f]0)")
-_PLAIN = str.maketrans({"\u066b": ".", "−": "-", "–": "-"} | dict.fromkeys(f"{_SPACES} '’\u066c"))
+_PLAIN = str.maketrans(
+    {"\u066b": ".", "−": "-", "–": "-", "－": "-"} | dict.fromkeys(f"{_SPACES} '’\u066c")
+)
 _TO_FLOAT = {
-    "point": _PLAIN | str.maketrans({",": None, "،": None}),
-    "comma": _PLAIN | str.maketrans({".": None, ",": ".", "،": "."}),
+    "point": _PLAIN | str.maketrans({",": None, "،": None, "，": None, "．": "."}),
+    "comma": _PLAIN | str.maketrans({".": None, "．": None, ",": ".", "،": ".", "，": "."}),
 }
 
 _SIGNS = "".join(c for c in map(chr, range(0x20C1)) if unicodedata.category(c) == "Sc") + "﷼"

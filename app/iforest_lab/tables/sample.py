@@ -25,7 +25,7 @@ def sample() -> Table:
 
     amount[TYPO] *= 100
     minutes[SLOW], discount[GENEROUS], depot[RARE_DEPOT] = 148, 65, "Airport"
-    items[MISMATCH], amount[MISMATCH], distance[MISMATCH], minutes[MISMATCH] = 13, 41, 1.2, 46
+    items[MISMATCH], amount[MISMATCH], distance[MISMATCH], minutes[MISMATCH] = 10, 58, 2.6, 39
 
     days = np.datetime64("2026-03-01") + np.arange(n) // 9
     lines = ["order,date,depot,amount,items,discount,distance,minutes"] + [

@@ -20,6 +20,16 @@ OPTIONS = {
     "separator": ("auto", *SEPARATORS),
     "decimal": ("auto", "point", "comma"),
     "header": ("auto", "yes", "no"),
+    "encoding": (
+        "auto",
+        "cp1250",
+        "cp1251",
+        "cp1256",
+        "cp932",
+        "gb18030",
+        "mac-roman",
+        "utf-16-le",
+    ),
 }
 
 
@@ -39,6 +49,7 @@ class Source:
     separator: str = "auto"
     decimal: str = "auto"
     header: str = "auto"
+    encoding: str = "auto"
     verbatim: bool = False  # written by a program, so every line after the header is a row
     model: IsolationForest | None = None  # the user's own forest, in place of one fitted here
     model_columns: tuple[int, ...] = ()

@@ -1,6 +1,7 @@
 """A table as it was read: each column's cells, its numbers, and whether it is worth scoring."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,8 +46,8 @@ class Column:
 
     @cached_property
     def frequencies(self) -> Ints:
-        """How many rows share each row's text. That is how a category is scored."""
-        cells = self.cells.tolist()
+        """How many rows share each row's text, in any case. That is how a category is scored."""
+        cells = [unicodedata.normalize("NFKC", cell).casefold() for cell in self.cells.tolist()]
         return np.fromiter(map(Counter(cells).__getitem__, cells), np.intp, len(cells))
 
 

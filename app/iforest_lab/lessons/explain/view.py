@@ -9,7 +9,7 @@ from iforest_lab.findings.account import Account
 from iforest_lab.findings.scoring import Findings
 from iforest_lab.findings.verdict import Verdict
 from iforest_lab.lessons.explain.state import Explain
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, words
 from iforest_lab.plots.tree import TreePlot
 from iforest_lab.text import label
 
@@ -39,13 +39,14 @@ class Scores:
             fill_color=theme.CUT,
             line_color=theme.CARD,
         )
+        self._label = words(plot, size=11, text_color=theme.CUT)
         self._drawn: Findings | None = None
         listen(plot, None, click="move_line")
 
     def show(self, verdict: Verdict, account: Account) -> None:
         if self._drawn is not verdict.found:
             self._drawn, scores = verdict.found, verdict.found.scores
-            ends = min(scores.min(), 0.4) - 0.01, max(scores.max(), 0.7) + 0.02
+            ends = min(scores.min(), 0.4) - 0.02, max(scores.max(), 0.7) + 0.03
             counts, edges = np.histogram(scores, 44, ends)
             bar = np.flatnonzero(counts)
             self._bars.show(
@@ -58,6 +59,7 @@ class Scores:
         self._flagged.show(x0=verdict.line)
         self._line.show(x=verdict.line)
         self._row.show(x=account.score)
+        self._label.show(x=account.score, y=0.88, text=label("why.this"))
 
 
 class Scatter:
