@@ -5,13 +5,20 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import urlencode
+
+from iforest_lab.preferences import LANGUAGES, Preferences, using
+from iforest_lab.text import RefusalError, plain, say
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return the exit status."""
     options = _parser().parse_args(arguments)
-    from iforest_lab.text import RefusalError
+    with using(Preferences(lang=options.lang)):
+        return _attempt(options)
 
+
+def _attempt(options: argparse.Namespace) -> int:
     try:
         _run(options)
     except KeyboardInterrupt:
@@ -26,16 +33,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> None:
-    link = ""
-    if options.file:
-        from iforest_lab import commands
+    if options.command == "site":
+        from iforest_lab.site.build import build
 
-        if options.command != "serve":
-            return commands.write_results(options)
-        link = commands.link_to(options)
-    from iforest_lab import server
+        build(options.folder)
+        print(plain(say("site.done", folder=str(options.folder))))
+    elif options.command in ("score", "report"):
+        from iforest_lab.commands import write_results
 
-    return server.serve(getattr(options, "port", None), not hasattr(options, "no_browser"), link)
+        write_results(options)
+    else:
+        _serve(options)
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from iforest_lab import commands, server
+
+    if options.host and not options.classroom:
+        raise RefusalError("command.host_alone")
+    fields = commands.link_to(options) if options.file else {}
+    fields |= Preferences(lang=options.lang).link_fields()
+    link = f"?{urlencode(fields)}" if fields else ""
+    class_host = (options.host or server.EVERY_NETWORK) if options.classroom else None
+    server.serve(
+        getattr(options, "port", None), not hasattr(options, "no_browser"), link, class_host
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -52,13 +74,15 @@ def _parser() -> argparse.ArgumentParser:
         epilog="With no command, the lab is served on 127.0.0.1 and opened in the browser.",
         parents=[serving],
     )
-    parser.set_defaults(file=None)
+    parser.set_defaults(file=None, lang="en", classroom=False, host=None)
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('iforest-lab')}")
     commands = parser.add_subparsers(dest="command", title="commands")
 
     file = "a CSV, TSV, xlsx or saved lab file"
     serve = commands.add_parser("serve", parents=[serving], help="serve the lab")
     serve.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file} to explain")
+    serve.add_argument("--classroom", action="store_true", help="open the lab to the local network")
+    serve.add_argument("--host", metavar="ADDRESS", help="with --classroom: use only this address")
     _add_table_options(serve)
     for name, does, output in [
         ("score", "write a table as CSV, with each row's score, rank and reason", "OUT.csv"),
@@ -70,10 +94,14 @@ def _parser() -> argparse.ArgumentParser:
             "-o", "--output", type=Path, metavar=output, help="(default: standard output)"
         )
         _add_table_options(command)
+    does = "write the whole lab as a static web site"
+    site = commands.add_parser("site", help=does, description=f"{does}; needs pip and npm")
+    site.add_argument("folder", type=Path, metavar="DIR")
     return parser
 
 
 def _add_table_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--lang", choices=LANGUAGES, default="en", help="the language to speak")
     add = command.add_argument_group("reading the file (default: worked out from it)").add_argument
     add("--sheet", metavar="NAME", help="of a workbook")
     add("--separator", choices=["comma", "semicolon", "tab", "bar", "space"])

@@ -17,15 +17,16 @@ from iforest_lab.tables import saved, shelf
 from iforest_lab.tables.export import write_csv
 from iforest_lab.tables.source import OPTIONS, Source, within
 from iforest_lab.tables.table import read_table
-from iforest_lab.text import RefusalError, label
+from iforest_lab.text import RefusalError, label, plain
 
 T = TypeVar("T")
 
 
-def link_to(options: Namespace) -> str:
-    """For `serve FILE`: the link that opens the file."""
+def link_to(options: Namespace) -> dict[str, str]:
+    """For `serve FILE`: the fields of the link that opens the file."""
     lesson = _open(options)
-    return shelf.put(lesson.data, {k: str(v) for k, v in lesson.link_fields().items()})
+    settings = {name: str(value) for name, value in lesson.link_fields().items()}
+    return settings | shelf.put(lesson.data)
 
 
 def write_results(options: Namespace) -> None:
@@ -34,9 +35,9 @@ def write_results(options: Namespace) -> None:
         lesson = _open(options)
         _run(lesson.scoring, "scoring")
         verdict = lesson.verdict
-        _tell(verdict.summary.striptags())
+        _tell(plain(verdict.summary))
         for row in verdict.found.far_rows[:10]:
-            _tell(f"{verdict.name(row)}: {verdict.note(row).striptags()}")
+            _tell(f"{verdict.name(row)}: {plain(verdict.note(row))}")
         if noted := verdict.found.noted.sum():
             _tell(label("command.noted", count=noted))
         if options.command == "score":

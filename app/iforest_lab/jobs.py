@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -68,4 +69,4 @@ async def aside(work: Callable[[], None]) -> None:
     if sys.platform == "emscripten":
         work()
     else:
-        await asyncio.get_running_loop().run_in_executor(_worker, work)
+        await asyncio.get_running_loop().run_in_executor(_worker, copy_context().run, work)

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 from iforest_lab import links
 from iforest_lab.lessons import LESSONS, new_lesson
 from iforest_lab.lessons.base import Lesson
+from iforest_lab.preferences import CHOICES
 from iforest_lab.text import Notice, RefusalError
 
 
@@ -18,6 +19,8 @@ class Lab:
     def __init__(self, query: Mapping[str, str]) -> None:
         self._opened: dict[str, Lesson] = {}
         self._enter(*links.read(query))
+        self.preferences, notices = links.read_preferences(query)
+        self.notices += notices
 
     def handle(self, action: str, *arguments: object) -> None:
         """Change lesson, or pass the action on to the open one."""
@@ -28,6 +31,10 @@ class Lab:
             match action, arguments:
                 case "dismiss", []:
                     pass
+                case "prefer", [str(name), str(value)] if value in CHOICES.get(name, ()):
+                    self.preferences = self.preferences._replace(**{name: value})
+                case "reset", []:
+                    self._enter(self.lesson.afresh(), [])
                 case "open", [str(link)]:
                     self._enter(*links.read(dict(parse_qsl(link.removeprefix("?")))))
                 case "visit", [str(key)] if key in LESSONS:

@@ -5,14 +5,16 @@ from urllib.parse import urlencode
 
 from iforest_lab.lessons import LESSONS, new_lesson
 from iforest_lab.lessons.base import Lesson
+from iforest_lab.preferences import CHOICES, Preferences
 from iforest_lab.text import Notice, RefusalError
 
 VERSION = "1"
 
 
-def write(lesson: Lesson) -> str:
+def write(lesson: Lesson, wanted: Preferences | None = None) -> str:
     """The query that brings this state back."""
-    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **lesson.link_fields()})
+    shown = wanted.link_fields() if wanted else {}
+    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **shown, **lesson.link_fields()})
 
 
 def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
@@ -36,6 +38,13 @@ def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
                     return lesson, [*notices, refusal.notice]
                 notices.append(_bad(name, query[name]))
     return lesson, notices
+
+
+def read_preferences(query: Mapping[str, str]) -> tuple[Preferences, list[Notice]]:
+    """The language, theme and mode that a link asks for."""
+    given = {name: query[name] for name in CHOICES if name in query}
+    good = {name: value for name, value in given.items() if value in CHOICES[name]}
+    return Preferences(**good), [_bad(name, given[name]) for name in given if name not in good]
 
 
 def _bad(name: str, value: str) -> Notice:

@@ -1,19 +1,27 @@
 """The report for a stakeholder: one HTML file that needs nothing else."""
 
+import base64
 import shlex
 from importlib.metadata import version
 
+import iforest_assets
+from iforest_lab import preferences, templates
 from iforest_lab.findings.verdict import Verdict
 from iforest_lab.jobs import Steps
 from iforest_lab.tables.source import OPTIONS
-from iforest_lab.templates import render
 
 MAX_CARDS, MAX_NOTES = 200, 50
+_ARABIC_FONT = "static/fonts/vazirmatn-arabic.woff2"
 
 
 def write_report(verdict: Verdict) -> Steps[bytes]:
-    """A card for each flagged row, from the highest score down."""
+    """A card for each flagged row, from the highest score down. It is for paper, so never dark."""
     found, cards = verdict.found, []
+
+    def render(name: str, **values: object) -> str:
+        with preferences.using(preferences.current()._replace(theme="light")):
+            return templates.render(name, **values)
+
     rows = found.order[: min(verdict.count, MAX_CARDS)]
     accounts = list(verdict.accounts(rows))
     for account in accounts:
@@ -30,6 +38,7 @@ def write_report(verdict: Verdict) -> Steps[bytes]:
         n_noted=found.noted.sum() - found.noted[rows].sum(),
         command=None if found.table.source.model else command(verdict),
         version=version("iforest-lab"),
+        font=base64.b64encode((iforest_assets.ROOT / _ARABIC_FONT).read_bytes()).decode(),
     ).encode()
 
 
@@ -39,6 +48,8 @@ def command(verdict: Verdict) -> str:
     options = {"seed": found.forest.seed, "trees": found.forest.n_estimators}
     words = [f"--{name}={value}" for name, value in options.items()]
     words.append(f"--{verdict.by}={verdict.amount:.10g}")
+    if (lang := preferences.current().lang) != "en":
+        words.append(f"--lang={lang}")
     if table.sheet:
         words.append(f"--sheet={table.sheet}")
     words += [f"--{o}={how}" for o in OPTIONS if (how := getattr(table.source, o)) != "auto"]

@@ -1,4 +1,4 @@
-"""Serving the lab, to this machine only."""
+"""Serving the lab: to this machine only, unless it is opened to a class."""
 
 import asyncio
 import contextlib
@@ -14,11 +14,12 @@ from bokeh.server.urls import per_app_patterns
 from panel.io.server import WSHandler, get_server
 
 import iforest_assets
+from iforest_lab import classroom, links, preferences
 from iforest_lab.shell import Shell
-from iforest_lab.templates import document
-from iforest_lab.text import RefusalError
+from iforest_lab.templates import fixed
+from iforest_lab.text import RefusalError, say
 
-ADDRESS = "127.0.0.1"
+THIS_MACHINE, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 5006
 
 
@@ -30,8 +31,8 @@ class _PromptSocket(WSHandler):
         return super().open(*args, **kwargs)  # type: ignore[no-untyped-call]
 
 
-def serve(port: int | None = None, open_browser: bool = True, link: str = "") -> None:
-    """Serve until interrupted."""
+def serve(port: int | None, open_browser: bool, link: str, class_host: str | None = None) -> None:
+    """Serve until interrupted. With a `class_host`, listen there and invite the class."""
 
     def started(address: str) -> None:
         announce(address + link)
@@ -39,49 +40,58 @@ def serve(port: int | None = None, open_browser: bool = True, link: str = "") ->
             threading.Thread(target=webbrowser.open, args=[address + link], daemon=True).start()
 
     with contextlib.suppress(KeyboardInterrupt):
-        run(free_port(port), started)
+        run(free_port(port, class_host or THIS_MACHINE), started, class_host)
 
 
 def announce(url: str) -> None:
     print(f"Isolation Forest Lab is at {url} (Ctrl+C stops it)", flush=True)
 
 
-def run(port: int, started: Callable[[str], object]) -> None:
+def run(port: int, started: Callable[[str], object], class_host: str | None = None) -> None:
     """Serve for ever, calling `started` with the address once it answers."""
-    asyncio.run(_run(port, started))
+    asyncio.run(_run(port, started, class_host))
 
 
-async def _run(port: int, started: Callable[[str], object]) -> None:
+async def _run(port: int, started: Callable[[str], object], class_host: str | None) -> None:
+    host = class_host or THIS_MACHINE
+    hosts = classroom.own_addresses() if host == EVERY_NETWORK else [host]
+    invitation = None
+
+    def visit() -> Any:
+        """Everything that one tab sees. Nothing in it is shared with another."""
+        query = {k: v[-1].decode(errors="replace") for k, v in pn.state.session_args.items()}
+        with preferences.using(links.read_preferences(query)[0]):
+            if invitation and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
+                return pn.pane.HTML(f"<h1>{say('lab.full')}</h1>")
+            template = pn.Template(str(fixed("document.html")))
+        template.add_panel("lab", Shell(query, invitation))
+        return template
+
     per_app_patterns[0] = ("/ws", _PromptSocket)
     with as_file(iforest_assets.ROOT / "static") as static:
-        get_server(
-            {"/": _visit},
-            address=ADDRESS,
+        server = get_server(
+            {"/": visit},
+            address=host,
             port=port,
-            websocket_origin=[f"{ADDRESS}:{port}", f"localhost:{port}"],
+            websocket_origin=[f"{name}:{port}" for name in [*hosts, "localhost"]],
             static_dirs={"assets": str(static)},
             location=False,  # the page keeps its own link
-        ).start()
-        started(f"http://{ADDRESS}:{port}/")
+        )
+        server.start()
+        started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
+        if class_host:
+            first, *others = (f"http://{name}:{port}/" for name in hosts)
+            invitation = classroom.open_up(first, [url for url in others if "//127." not in url])
         await asyncio.Event().wait()
 
 
-def _visit() -> pn.Template:
-    """Everything that one tab sees. Nothing in it is shared with another."""
-    query = {
-        key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()
-    }
-    template = pn.Template(document())
-    template.add_panel("lab", Shell(query))
-    return template
-
-
-def free_port(asked: int | None) -> int:
+def free_port(asked: int | None, host: str = THIS_MACHINE) -> int:
     """The port that was asked for, or else the usual one, or else any."""
     try:
-        with socket.create_server((ADDRESS, USUAL_PORT if asked is None else asked)) as probe:
+        with socket.create_server((host, USUAL_PORT if asked is None else asked)) as probe:
             return int(probe.getsockname()[1])
     except OSError as error:
         if asked is None:
-            return free_port(0)
-        raise RefusalError("command.port", port=asked) from error
+            return free_port(0, host)
+        key = "command.port" if asked else "command.host"
+        raise RefusalError(key, port=asked, host=host) from error

@@ -7,20 +7,23 @@ from typing import Any
 import panel as pn
 from panel.models.esm import DataEvent
 
-from iforest_lab import jobs, links
+from iforest_lab import jobs, links, preferences, theme
 from iforest_lab.controls.page import Page
 from iforest_lab.lab import Lab
 from iforest_lab.lessons import new_view
 from iforest_lab.lessons.base import View
-from iforest_lab.templates import render
+from iforest_lab.plots.look import restyle
+from iforest_lab.templates import page
+from iforest_lab.text import plain, say
 
 
 class Shell(pn.viewable.Viewer):
     """After each request, text, plots and link are all drawn from the state, so they agree."""
 
-    def __init__(self, query: Mapping[str, str]) -> None:
+    def __init__(self, query: Mapping[str, str], invitation: object = None) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._lab = Lab(query)
+        self._lab, self._invitation = Lab(query), invitation
+        self._drawn_for = self._lab.preferences
         self._views: dict[str, tuple[View[Any], list[pn.pane.Bokeh]]] = {}
         self._page = Page(sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
         self._page.on_msg(self._answer)
@@ -44,7 +47,8 @@ class Shell(pn.viewable.Viewer):
 
     async def _work(self, number: int) -> None:
         try:
-            await jobs.aside(partial(self._lab.handle, "work"))
+            with preferences.using(self._lab.preferences):
+                await jobs.aside(partial(self._lab.handle, "work"))
         finally:
             self._reply(number)
 
@@ -53,28 +57,42 @@ class Shell(pn.viewable.Viewer):
             self._draw(answered=number)
 
     def _draw(self, answered: int) -> None:
-        lesson = self._lab.lesson
-        if lesson.key not in self._views:
-            view = new_view(lesson.key)
-            panes = [
-                pn.pane.Bokeh(plot, name=name, sizing_mode="stretch_both", margin=0)
-                for name, plot in view.plots.items()
-            ]
-            self._views[lesson.key] = view, panes
-        view, panes = self._views[lesson.key]
-        view.draw(lesson)
-
-        html = render(f"lessons/{lesson.key}.html", s=lesson, notices=self._lab.notices)
+        lab, lesson = self._lab, self._lab.lesson
+        with preferences.using(lab.preferences):
+            view, panes = self._view()
+            view.draw(lesson)
+            frame = {
+                **lab.preferences._asdict(),
+                "dir": str(say("language.direction")),
+                "style": theme.variables(),
+                "disconnected": plain(say("lab.disconnected")),
+            }
         if self._page.plots != panes:
             self._page.plots = panes
         self._page.content = {
-            "html": html,
+            "html": page(lab, invitation=self._invitation),
+            "frame": frame,
             "lesson": lesson.key,
-            "link": links.write(lesson),
-            "slots": list(view.plots),
+            "link": links.write(lesson, lab.preferences),
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
             "answered": answered,
             "download": lesson.outbox.copy(),
         }
         lesson.outbox.clear()
+
+    def _view(self) -> tuple[View[Any], list[pn.pane.Bokeh]]:
+        """A lesson's plots are built when it is first opened, and again for other preferences."""
+        key = self._lab.lesson.key
+        if self._drawn_for != self._lab.preferences:
+            self._drawn_for, self._views = self._lab.preferences, {}
+        if key not in self._views:
+            view, panes = new_view(key), []
+            for name, plot in view.plots.items():
+                restyle(plot)
+                plot.name = f"{key}/{name}"
+                panes.append(
+                    pn.pane.Bokeh(plot, name=plot.name, sizing_mode="stretch_both", margin=0)
+                )
+            self._views[key] = view, panes
+        return self._views[key]

@@ -7,6 +7,7 @@ import webbrowser
 from concurrent.futures import Future
 from functools import cache
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -33,7 +34,7 @@ def show(table: Any, model: Any, port: int | None, open_browser: bool) -> Shown:
     """See `iforest_lab.show`."""
     read = finish(read_table(source_of(table, model)))
     read.require_scored()
-    shown = Shown(_address(port) + shelf.put(read, {}))
+    shown = Shown(f"{_address(port)}?{urlencode(shelf.put(read))}")
     if "ipykernel" in sys.modules:
         return shown
     server.announce(shown.url)

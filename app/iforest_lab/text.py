@@ -2,12 +2,17 @@
 
 import tomllib
 from functools import cache, reduce
+from numbers import Integral
 from operator import getitem
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
 import iforest_assets
+from iforest_lab import preferences
+
+# Unicode's isolates do what <bdi> does, and also work in attributes and on a canvas.
+_LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _OWN_DIRECTION, _END = map(chr, range(0x2066, 0x206A))
 
 
 class Notice(NamedTuple):
@@ -25,42 +30,83 @@ class RefusalError(ValueError):
         self.notice = Notice(key, values)
 
     def __str__(self) -> str:
-        return label(self.notice.key, **self.notice.values)
+        return plain(say(self.notice.key, **self.notice.values))
 
 
 @cache
-def _catalogue() -> dict[str, Any]:
-    return tomllib.loads("\n".join(iforest_assets.read_all("messages/en")))
+def catalogue(lang: str) -> dict[str, Any]:
+    """All the messages of one language."""
+    return tomllib.loads("\n".join(iforest_assets.read_all(f"messages/{lang}")))
 
 
 @cache
-def _message(key: str) -> Any:
-    message: Any = reduce(getitem, key.split("."), _catalogue())
-    return message if isinstance(message, dict) else Markup(message)
+def _message(lang: str, key: str) -> Any:
+    message: Any = reduce(getitem, key.split("."), catalogue(lang))
+    if isinstance(message, dict):
+        return message
+    return Markup(message.replace("<bdi>", _LEFT_TO_RIGHT).replace("</bdi>", _END))
+
+
+def right_to_left() -> bool:
+    return bool(_message(preferences.current().lang, "language.direction") == "rtl")
 
 
 def say(key: str, /, **values: object) -> Markup:
     """The message at a dotted key, as HTML. The values are escaped, so they stay text."""
-    message = _message(key)
+    lang = preferences.current().lang
+    message = _message(lang, key)
     if isinstance(message, dict):
-        message = _message(f"{key}.{'one' if values['count'] == 1 else 'other'}")
-    filled: Markup = message.format(**values) if "{" in message else message
+        message = _message(lang, f"{key}.{_plural(values['count'], message)}")
+    if "{" not in message:
+        return message  # type: ignore[no-any-return]
+    if right_to_left():
+        values = {name: _Isolated(value) for name, value in values.items()}
+    filled: Markup = message.format(**values)
     return filled
 
 
+class _Isolated:
+    """A value that keeps its own direction within a right-to-left sentence."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def __html_format__(self, spec: str) -> Markup:
+        return Markup(f"{_OWN_DIRECTION}{{:{spec}}}{_END}").format(self._value)
+
+
+def _plural(count: Any, forms: dict[str, str]) -> str:
+    """Arabic also has forms for two, and for three to ten."""
+    few = isinstance(count, Integral) and 3 <= int(count) % 100 <= 10
+    form = "one" if count == 1 else "two" if count == 2 else "few" if few else "other"
+    return form if form in forms else "other"
+
+
 def label(key: str, /, **values: object) -> str:
-    """The same as plain text, for drawing in a plot."""
-    return say(key, **values).striptags()
+    """The same as plain text for a plot, which itself always runs left to right."""
+    words = say(key, **values).striptags()
+    return f"{_RIGHT_TO_LEFT}{words}{_END}" if right_to_left() else words
+
+
+def plain(message: Markup) -> str:
+    """A message for a file or a terminal."""
+    return message.striptags().translate(dict.fromkeys(range(0x2066, 0x206A)))
 
 
 def number(value: float, decimals: int = 2) -> str:
-    """A number with a true minus sign, and none before zero."""
-    return f"{value:z,.{decimals}f}".replace("-", "−")
+    """A number with a true minus sign, which stays on its left, and none before zero."""
+    return _signed(f"{value:z,.{decimals}f}")
+
+
+def _signed(digits: str) -> str:
+    if not digits.startswith("-"):
+        return digits
+    return f"{_LEFT_TO_RIGHT}−{digits[1:]}{_END}" if right_to_left() else f"−{digits[1:]}"
 
 
 def trimmed(value: float) -> str:
     """A number that is usually whole, such as one tree's h."""
-    return number(value).rstrip("0").rstrip(".")
+    return _signed(f"{value:z,.2f}".rstrip("0").rstrip("."))
 
 
 def reading(score: float) -> str:

@@ -1,7 +1,11 @@
 """The one palette, for plots and page alike. Its hues stay apart for colour-blind readers."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
+
+from iforest_lab import preferences
 
 COLOURS = {
     "ink": "#1d2433",
@@ -20,29 +24,66 @@ COLOURS = {
 INK, MUTED, FAINT, RULE, PAPER, CARD, FADE, POINT, CUT, ODD, ORDINARY, CAUGHT = COLOURS.values()
 FONT = "Inter, system-ui, sans-serif"
 
-# A score has one colour everywhere: blue is ordinary, pale is 0.5, orange is odd.
+# Code names a colour by its light value, and `themed` gives its counterpart.
+DARK = {
+    "ink": "#e9ebf1",
+    "muted": "#aab1c0",
+    "faint": "#667085",
+    "rule": "#363d4d",
+    "paper": "#14171f",
+    "card": "#1d222d",
+    "fade": "#2c3240",
+    "point": "#aab6cf",
+    "cut": "#b79cf5",
+    "odd": "#ff9d57",
+    "ordinary": "#6fb7f2",
+    "caught": "#4fd1a5",
+}
+_TO_DARK = dict(zip(COLOURS.values(), DARK.values(), strict=True))
+
+# A score has one colour everywhere: blue is ordinary, the ground's own is 0.5, orange is odd.
 SCORE_LOW, SCORE_HIGH, SCORE_BAND = 0.3, 0.8, 0.025
 _ANCHORS = {
-    0.3: (110, 166, 212),
-    0.4: (177, 209, 232),
-    0.5: (249, 247, 241),
-    0.6: (253, 226, 189),
-    0.7: (250, 194, 140),
-    0.8: (240, 154, 96),
+    "light": ["6ea6d4", "b1d1e8", "f9f7f1", "fde2bd", "fac28c", "f09a60"],
+    "dark": ["1d5f9c", "24466b", "2b2f39", "59402a", "7d4a20", "9c5014"],
 }
+
+
+def themed(colour: str) -> str:
+    """The colour as the visitor's theme has it."""
+    return _TO_DARK.get(colour, colour) if preferences.current().theme == "dark" else colour
 
 
 def score_colours(scores: ArrayLike) -> list[str]:
     """The colour of each score, as #rrggbb."""
-    channels = [
-        np.interp(np.ravel(scores), list(_ANCHORS), c) for c in np.transpose([*_ANCHORS.values()])
-    ]
+    anchors = [list(bytes.fromhex(rgb)) for rgb in _ANCHORS[preferences.current().theme]]
+    at = np.linspace(SCORE_LOW, SCORE_HIGH, len(anchors))
+    channels = [np.interp(np.ravel(scores), at, channel) for channel in np.transpose(anchors)]
     return [f"#{bytes(rgb).hex()}" for rgb in np.transpose(channels).round().astype(int).tolist()]
 
 
 def score_colour(score: float) -> str:
     """The colour of one score."""
+    return _score_colour(round(float(score), 3), preferences.current().theme)
+
+
+@cache
+def _score_colour(score: float, _theme: str) -> str:
     return score_colours(score)[0]
 
 
-SCORE_PALETTE = score_colours(np.arange(SCORE_LOW + SCORE_BAND / 2, SCORE_HIGH, SCORE_BAND))
+def score_palette() -> list[str]:
+    """The colour of each band of scores."""
+    return score_colours(np.arange(SCORE_LOW + SCORE_BAND / 2, SCORE_HIGH, SCORE_BAND))
+
+
+def variables() -> str:
+    """The theme as CSS variables."""
+    return _variables(preferences.current().theme)
+
+
+@cache
+def _variables(theme: str) -> str:
+    colours = "".join(f"--{name}: {themed(colour)}; " for name, colour in COLOURS.items())
+    scale = f"linear-gradient(to right, {', '.join(score_palette())})"
+    return f"{colours}--score-scale: {scale}; color-scheme: {theme};"

@@ -10,7 +10,11 @@ def read(path: str) -> str:
     return ROOT.joinpath(path).read_text(encoding="utf-8")
 
 
+def names(folder: str) -> list[str]:
+    """What a folder holds, in order."""
+    return sorted(e.name for e in ROOT.joinpath(folder).iterdir() if not e.name.startswith("."))
+
+
 def read_all(folder: str) -> list[str]:
-    """The text of each asset in a folder, in order of name."""
-    names = sorted(entry.name for entry in ROOT.joinpath(folder).iterdir())
-    return [read(f"{folder}/{name}") for name in names if not name.startswith(".")]
+    """The text of each asset in a folder."""
+    return [read(f"{folder}/{name}") for name in names(folder)]

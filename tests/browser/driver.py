@@ -69,11 +69,24 @@ class Tab:
         expect(lab).to_have_attribute("data-working", "false", timeout=120_000)
         return self.ready()
 
+    def ask(self, action, *arguments):
+        """Send a request as a control would."""
+        script = '(detail) => dispatchEvent(new CustomEvent("lab-request", { detail }))'
+        self.page.evaluate(script, {"action": action, "arguments": list(arguments)})
+        return self.ready()
+
     def stop(self):
         """Stop an animation, if one is running."""
-        script = '(detail) => dispatchEvent(new CustomEvent("lab-request", { detail }))'
-        self.page.evaluate(script, {"action": "dismiss", "arguments": []})
-        return self.ready()
+        return self.ask("dismiss")
+
+    def overflowing(self):
+        """The parts of the first screen whose content does not fit them."""
+        script = """(parts) => parts
+            .filter((e) => e.scrollHeight > e.clientHeight + 4 || e.scrollWidth > e.clientWidth + 4)
+            .map((e) => `${e.className}: ${e.innerText.slice(0, 40)}`)"""
+        return self.page.locator(".screen, .stage :is(.card, button), .toolbar").evaluate_all(
+            script
+        )
 
     def link(self):
         """The address bar, once it has caught up."""

@@ -90,7 +90,7 @@ def test_a_file_from_the_command_line_needs_its_token(new_tab):
         address, query = link.split("?")
         tab = new_tab(address).open(query)
         expect(tab.status).to_contain_text("5017 ranks 1 of 40")
-        expect(tab.open("lesson=explain").status).to_contain_text("of 500")
+        expect(tab.open("lesson=explain").status).to_contain_text("of 250")
         tab.page.close()
 
 

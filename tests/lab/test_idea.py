@@ -86,7 +86,7 @@ def test_every_step_of_the_algorithm_is_told_and_the_last_gives_the_score(link):
     lesson = lab.lesson
     for _ in lesson.moments:
         assert status(lab).endswith(".")
-        lab.handle("move", 1)
+        lab.handle("advance", 1)
     assert 2 ** (-lesson.depths.mean() / c(lesson.forest.psi)) == pytest.approx(lesson.score)
     splits = sum(moment.line == "split" for moment in lesson.moments)
     assert splits == lesson.forest.nodes.is_cut.sum()

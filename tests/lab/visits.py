@@ -5,7 +5,7 @@ from html import unescape
 from urllib.parse import parse_qsl
 
 from iforest_lab.lab import Lab
-from iforest_lab.templates import render
+from iforest_lab.templates import page
 
 
 def visit(link):
@@ -20,7 +20,7 @@ def settle(lab):
 
 
 def html(lab):
-    return render(f"lessons/{lab.lesson.key}.html", s=lab.lesson, notices=lab.notices)
+    return page(lab)
 
 
 def words(markup):

@@ -29,11 +29,11 @@ def test_the_orders_stand_out_for_the_right_reasons():
 
 def test_a_waterfall_runs_from_the_typical_row_to_the_row_s_own_depth():
     verdict = judge(sample.sample())
-    for account in verdict.accounts(np.arange(0, 500, 25)):
+    for account in verdict.accounts(np.arange(0, 250, 25)):
         for shown in account.ranked, account.ranked[:2]:
             bars = account.waterfall(shown)
             assert bars[0].start == account.typical_depth
-            assert bars[-1].stop == pytest.approx(-np.log2(account.score) * iforest.c(256))
+            assert bars[-1].stop == pytest.approx(-np.log2(account.score) * iforest.c(250))
 
 
 def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
@@ -105,7 +105,7 @@ def test_the_line_never_refits_and_an_edit_never_changes_the_table():
 def test_the_things_to_try_show_what_they_promise(seed):
     lab = visit(f"lesson=explain&seed={seed}")
     lab.handle("try_typo")
-    assert lab.lesson.account.rank <= 10 < 50 < lab.lesson.shown.rank
+    assert lab.lesson.account.rank <= 10 < 30 < lab.lesson.shown.rank
     lab.handle("try_mismatch")
     assert lab.lesson.account.rank <= 10
     assert not lab.lesson.found.far[sample.MISMATCH].any()

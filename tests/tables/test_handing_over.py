@@ -7,6 +7,7 @@ import shlex
 import zipfile
 from html import unescape
 from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def opened(name):
 
 
 def shown(table, model):
-    return visit(shelf.put(finish(read_table(source_of(table, model))), {}))
+    return visit(urlencode(shelf.put(finish(read_table(source_of(table, model))))))
 
 
 def test_the_commands_give_what_the_lesson_gives(tmp_path, capsysbinary):

@@ -21,7 +21,10 @@ class Page(JSComponent):
 
     _esm = "\n".join(iforest_assets.read_all("static/page"))
     _stylesheets: ClassVar = [
-        *(iforest_assets.read(f"static/{name}.css") for name in ("layout", "controls", "panels")),
+        *(
+            iforest_assets.read(f"static/{name}.css")
+            for name in ("layout", "controls", "panels", "study")
+        ),
         *iforest_assets.read_all("static/lessons"),
     ]
 

@@ -19,6 +19,7 @@ def listen(plot: Plot, marks: Marks | None, **actions: str) -> None:
     The action gets the `id` of the nearest mark (None if there is none within reach), and for
     a click or a drag the pointer's x and y too.
     """
+    plot.tags = ["listens"]  # so that the page gives it a cursor for the keyboard
     source = marks.source if marks else None
     callback = CustomJS(args={"plot": plot, "source": source, "actions": actions}, code=_CODE)
     # Moves are always watched, to show a hand over whatever can be clicked.

@@ -70,7 +70,7 @@ class Account:
         bars = list(map(Bar, shown, stops, stops[1:]))
         return bars + [Bar(None, stops[-1], self.depth)] * (len(shown) < len(self.x))
 
-    @cached_property
+    @property
     def sentence(self) -> Markup:
         """Why it scores as it does, in the table's own units."""
         reasons = [j for j in self.ranked[:3] if not self.missing[j] and self.saved[j] > 0]

@@ -11,7 +11,7 @@ from iforest import flag_top
 from iforest.arrays import Bools, Floats, Ints
 from iforest_lab.findings.account import Account
 from iforest_lab.findings.scoring import Findings
-from iforest_lab.text import number, say, trimmed
+from iforest_lab.text import number, plain, say, trimmed
 
 STANDS_OUT = 0.6  # The paper marks this score and above as potential anomalies.
 LINES = "score", "top", "share"
@@ -75,7 +75,7 @@ class Verdict:
     def name(self, row: int) -> str:
         """What to call a row."""
         cell = "" if self.names is None else self.found.table.columns[self.names].cells[row]
-        return cell[:80] or say("verdict.row", row=row + 1).striptags()
+        return cell[:80] or plain(say("verdict.row", row=row + 1))
 
     def sureness(self, row: int) -> Markup:
         return say("verdict.votes", votes=self.votes[row], forests=len(self.found.scores_by_forest))

@@ -1,12 +1,13 @@
 """What every lesson is made of: a state with settings and actions, and a view that draws it."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import param
 from bokeh.models import Plot
 
+from iforest_lab import checks
 from iforest_lab.jobs import Job
 from iforest_lab.text import RefusalError
 
@@ -54,7 +55,12 @@ class Lesson(param.Parameterized):
     """A setting is declared once, as a parameter: its control, link field and bounds follow."""
 
     key: ClassVar[str]
-    PASSIVE: ClassVar = ("tick", "work", "point_at")  # actions that the learner did not ask for
+    PASSIVE: ClassVar = (
+        "tick",
+        "work",
+        "point_at",
+        "prefer",
+    )  # these interrupt nothing
 
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
     running = param.Boolean(default=False, precedence=TRANSIENT)
@@ -62,6 +68,7 @@ class Lesson(param.Parameterized):
 
     def __init__(self, **settings: object) -> None:
         self.memo: dict[object, tuple[list[object], Any]] = {}
+        self.answers: dict[int, str] = {}  # to the check questions
         self.outbox: list[dict[str, str]] = []  # pieces of a download, for the next answer
         super().__init__()  # type: ignore[no-untyped-call]
         self.set_up(**settings)
@@ -90,6 +97,15 @@ class Lesson(param.Parameterized):
         """The next one that wants time."""
         return next((job for job in self.jobs if job.pending), None)
 
+    def afresh(self) -> "Lesson":
+        """The lesson as it first opens."""
+        return type(self)()
+
+    def next_stop(self, stops: Sequence[T], value: Any, by: int) -> T:
+        """The next of some ascending stops after a value, or before it, or else the end."""
+        beyond = [stop for stop in stops[::by] if (stop - value) * by > 0]
+        return beyond[0] if beyond else stops[::by][-1]
+
     def set_up(self, **settings: object) -> None:
         """Apply settings one by one, so that each can change the bounds of the next."""
         for name, value in settings.items():
@@ -107,6 +123,15 @@ class Lesson(param.Parameterized):
         """Whatever the learner does next stops an animation."""
         if next_action != "play":
             self.running = False
+
+    def advance(self, by: int) -> None:
+        """What a presenter's clicker does: one step on (1) or back (-1). Make it an `action`."""
+        raise NotImplementedError
+
+    @action
+    def answer(self, question: int, option: str) -> None:
+        if question in checks.QUESTIONS and option in checks.OPTIONS:
+            self.answers[question] = option
 
     @action
     def work(self) -> None:

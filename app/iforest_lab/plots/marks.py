@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from bokeh import models
 
-from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED
+from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED, themed
 
 # For a label on a coloured ground, which stays readable over other marks.
 TAG: dict[str, Any] = {
@@ -44,7 +44,7 @@ class Marks:
 def _for_bokeh(array: Any) -> Any:
     """A NumPy array travels as two frames of its own, which only pays if it is long."""
     if array.dtype.kind == "U":
-        return array.tolist()
+        return list(map(themed, array.tolist()))
     return array.astype(np.float32) if len(array) > 200 else array.astype(float).tolist()
 
 

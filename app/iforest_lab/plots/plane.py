@@ -59,7 +59,7 @@ class ScoreMap:
         self._shown: Floats | None = None
         self._source = models.ColumnDataSource({k: [] for k in ("image", "x", "y", "dw", "dh")})
         bands = models.LinearColorMapper(
-            palette=theme.SCORE_PALETTE, low=0, high=len(theme.SCORE_PALETTE)
+            palette=theme.score_palette(), low=0, high=len(theme.score_palette())
         )
         image = models.Image(image="image", x="x", y="y", dw="dw", dh="dh", color_mapper=bands)
         plane.plot.add_glyph(self._source, image)

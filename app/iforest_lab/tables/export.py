@@ -9,6 +9,7 @@ from iforest_lab.jobs import Steps
 from iforest_lab.tables import numerals
 from iforest_lab.tables.grid import CELLS_AT_ONCE
 from iforest_lab.tables.table import RESULTS, unique
+from iforest_lab.text import plain
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
@@ -37,9 +38,9 @@ def write_csv(verdict: Verdict, write: Callable[[bytes], object], for_excel: boo
         rows = slice(start, stop)
         reasons, notes = [""] * (stop - start), [""] * (stop - start)
         for account in verdict.accounts(flagged[:500]):
-            reasons[account.row - start] = account.sentence.striptags()
+            reasons[account.row - start] = plain(account.sentence)
         for row in found.noted[rows].nonzero()[0].tolist():
-            notes[row] = verdict.note(start + row).striptags()
+            notes[row] = plain(verdict.note(start + row))
         scores = [f"{score:.6f}".replace(".", mark) for score in found.scores[rows].tolist()]
         ranks = list(map(str, found.ranks[rows].tolist()))
         put([*(c.cells[rows].tolist() for c in table.columns), scores, ranks, reasons, notes])

@@ -9,13 +9,13 @@ from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import Table, read_table
 
 # Rows, counted from 0.
-TYPO, SLOW, MISMATCH, GENEROUS, RARE_DEPOT, GAP = 216, 87, 341, 158, 402, 29
+TYPO, SLOW, MISMATCH, GENEROUS, RARE_DEPOT, GAP = 216, 87, 141, 158, 202, 29
 
 
 @cache
 def sample() -> Table:
-    """500 orders. Visitors share the table, and only read it."""
-    random, n = np.random.RandomState(4), 500
+    """250 orders. Visitors share the table, and only read it."""
+    random, n = np.random.RandomState(4), 250
     items = 2 + random.binomial(12, 0.4, n)
     amount = items * random.uniform(15, 21, n)
     discount = random.triangular(0, 6, 14, n)
@@ -27,7 +27,7 @@ def sample() -> Table:
     minutes[SLOW], discount[GENEROUS], depot[RARE_DEPOT] = 148, 65, "Airport"
     items[MISMATCH], amount[MISMATCH], distance[MISMATCH], minutes[MISMATCH] = 10, 58, 2.6, 39
 
-    days = np.datetime64("2026-03-01") + np.arange(n) // 9
+    days = np.datetime64("2026-03-01") + np.arange(n) // 5
     lines = ["order,date,depot,amount,items,discount,distance,minutes"] + [
         f"A-{1001 + i},{days[i]},{depot[i]},€{amount[i]:.2f},{items[i]},{discount[i]:.0f}%,"
         f"{distance[i]:.1f} km,{'' if i == GAP else round(minutes[i])}"

@@ -109,8 +109,8 @@ class Algorithm(PointLesson):
         return 900 if self.running else None
 
     @action
-    def move(self, steps: int) -> None:
-        self.step = min(max(self.step + steps, 1), len(self.moments))
+    def advance(self, by: int) -> None:
+        self.step = min(max(self.step + by, 1), len(self.moments))
 
     @action
     def jump(self, line: str) -> None:
@@ -133,7 +133,7 @@ class Algorithm(PointLesson):
     @action
     def tick(self) -> None:
         if self.running:
-            self.move(1)
+            self.advance(1)
             self.running = self.step < len(self.moments)
 
     @action

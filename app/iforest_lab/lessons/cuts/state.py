@@ -80,6 +80,17 @@ class Cuts(PointLesson):
         self.cut = max(self.cut - 1, 0)
 
     @action
+    def advance(self, by: int) -> None:
+        """Past isolation, the clicker goes on to the other kind of point."""
+        if by < 0 or not self.done:
+            self.cut = max(self.cut + by, 0)
+        elif self.point - 1 in self.points.outliers:
+            self.pick_middle()
+        else:
+            self.new_tree()
+            self.pick_outlier()
+
+    @action
     def play(self) -> None:
         """Run to isolation, from the start if it has been reached, or stop."""
         self.running = not self.running

@@ -46,6 +46,12 @@ class TableLesson(Lesson):
         """A link cannot bring back an upload, so it tells nothing about one."""
         return {"table": UPLOADED} if self.table == UPLOADED else super().link_fields()
 
+    def afresh(self) -> Lesson:
+        """The settings are reset, but the user's table stays."""
+        lesson = type(self)()
+        lesson.use(self.data, self.table)
+        return lesson
+
     def start_over(self) -> None:
         """Reset whatever belonged to the previous table."""
 

@@ -79,6 +79,10 @@ class Forest(PlaneLesson):
         self.trees = min(self.trees + count, MAX_TREES)
 
     @action
+    def advance(self, by: int) -> None:
+        self.trees = self.next_stop([1, 2, 3, 5, 10, 30, 100, MAX_TREES], self.trees, by)
+
+    @action
     def place(self, _: None, x: float, y: float) -> None:
         self.probe = encode(self.points.frame.nearest(x, y))
 

@@ -94,6 +94,12 @@ class Score(Lesson):
         self.depth = self.landmarks[landmark]
 
     @action
+    def advance(self, by: int) -> None:
+        """A cut at a time, stopping at each landmark."""
+        stops = sorted({*map(float, range(self.reach)), *self.landmarks.values()})
+        self.depth = self.next_stop(stops, self.depth, by)
+
+    @action
     def click_point(self, row: int | None, *_: float) -> None:
         if row is not None and row < len(self.points):
             self.depth = min(round(float(self.real_depths[row]), 2), self.n - 1)

@@ -21,6 +21,10 @@ class Subsample(Lesson):
     psi = param.Integer(default=N, bounds=(SIZES[0], N))
 
     @property
+    def recipe(self) -> dict[str, float]:
+        return PRESETS[self.preset]
+
+    @property
     def data(self) -> Labelled:
         return dataset(self.preset, self.seed)
 
@@ -47,6 +51,11 @@ class Subsample(Lesson):
         result = trial(self.preset, self.seed, psi)
         self.curve[psi] = result.auc
         return result
+
+    @action
+    def advance(self, by: int) -> None:
+        """On from the full sample to smaller ones."""
+        self.psi = self.next_stop([4, 16, 64, 256, N], self.psi, -by)
 
     @action
     def try_paper(self) -> None:

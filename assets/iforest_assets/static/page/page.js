@@ -1,9 +1,10 @@
 // The browser's half of controls/page.py: it shows the server's HTML and sends back requests.
 // The files of this folder are joined into one module.
 
-const ALWAYS_ALLOWED = ["open", "visit", "dismiss"]
+const ALWAYS_ALLOWED = ["open", "visit", "dismiss", "prefer"]
 const WORK = { action: "work", arguments: [], lesson: null }
 const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal HTML does not vouch for
+const CALM = matchMedia("(prefers-reduced-motion: reduce)")
 const pages = new WeakMap()
 
 export function render({ model, view }) {
@@ -11,13 +12,10 @@ export function render({ model, view }) {
   if (!pages.has(view)) pages.set(view, new Page(model, view))
   const page = pages.get(view)
   view.container.append(page.root)
+  page.plots = new Map(model.get_child("plots").map((plot, i) => [model.plots[i].name, plot]))
   page.show()
-  page.mount(model.get_child("plots"))
   model.on("content", () => page.show())
-  // Bokeh makes each canvas a stop for the Tab key, where no key does anything.
-  model.on("after_render", () => {
-    for (const { events_el } of Bokeh.index.all_views()) events_el?.removeAttribute("tabindex")
-  })
+  model.on("after_render", () => page.keys.prepare())
 }
 
 class Page {
@@ -26,6 +24,8 @@ class Page {
   sent = 0
   link = new Link()
   files = new Files(this)
+  keys = new Keys(this)
+  plots = new Map() // by lesson and slot
 
   constructor(model, view) {
     this.model = model
@@ -43,6 +43,8 @@ class Page {
       this.link.flush()
       dispatchEvent(new Event("lab-disconnected"))
     })
+    // A canvas does not repaint by itself when a font that it wanted arrives.
+    document.fonts.addEventListener("loadingdone", () => plotViews().forEach((plot) => plot.invalidate_layout()))
     document.getElementById("starting").remove()
   }
 
@@ -51,6 +53,8 @@ class Page {
   }
 
   clicked(event) {
+    const tool = event.target.closest("[data-tool]")
+    if (tool) return TOOLS[tool.dataset.tool](this, tool)
     const control = event.target.closest("[data-action]")
     if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return
     if (control.type !== "checkbox") event.preventDefault()
@@ -88,16 +92,21 @@ class Page {
   }
 
   show() {
-    const { html, lesson, link, tick } = this.model.content
+    const { html, frame, lesson, link, tick } = this.model.content
+    this.dress(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
     if (lesson !== this.lesson) this.root.replaceChildren()
     Idiomorph.morph(this.root, html, {
       morphStyle: "innerHTML",
       callbacks: {
-        beforeNodeMorphed: (node, fresh) =>
-          !node.dataset?.plot && !(node.isEqualNode(fresh) && !node.matches?.(HOLDS_INPUT)),
-        beforeAttributeUpdated: (name) => !(ahead && ["value", "checked", "selected"].includes(name)),
+        beforeNodeMorphed: (node, fresh) => {
+          if (node.dataset?.plot) node.ariaLabel = fresh.ariaLabel
+          if (node.matches?.("[data-plot], [data-kept]")) return false
+          return !node.isEqualNode(fresh) || Boolean(node.matches?.(HOLDS_INPUT))
+        },
+        beforeAttributeUpdated: (name) =>
+          name !== "open" && !(ahead && ["value", "checked", "selected"].includes(name)),
       },
     })
     const heading = this.root.querySelector("h1")
@@ -105,8 +114,13 @@ class Page {
     this.link.set(link, lesson)
     this.root.dataset.link = link
     this.files.receive(this.model.content)
-    if (this.lesson && lesson !== this.lesson) this.arrived = true
+    if (this.lesson && lesson !== this.lesson) {
+      heading.focus({ preventScroll: true })
+      scrollTo({ top: 0, behavior: "instant" })
+    }
     this.lesson = lesson
+    this.mount()
+    showProgress(this.root, lesson)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)
     this.tick = tick
@@ -114,19 +128,31 @@ class Page {
       this.ticking ??= setTimeout(() => {
         this.ticking = undefined
         this.ask("tick", [], "tick")
-      }, tick)
+      }, CALM.matches ? Math.max(tick, 500) : tick)
     }
     this.sendNext()
   }
 
-  mount(plots) {
-    this.model.content.slots.forEach((name, i) => {
-      if (plots[i]) this.root.querySelector(`[data-plot="${name}"]`).replaceChildren(plots[i])
-    })
-    if (this.arrived) {
-      this.root.querySelector("h1").focus({ preventScroll: true })
-      scrollTo({ top: 0, behavior: "instant" })
-    }
-    this.arrived = false
+  // Language, theme and mode belong to the whole document.
+  dress(frame) {
+    if (JSON.stringify(frame) === this.frame) return
+    this.frame = JSON.stringify(frame)
+    const { lang, dir, style, mode, disconnected } = frame
+    const { documentElement } = document
+    Object.assign(documentElement, { lang, dir, style })
+    documentElement.dataset.mode = this.root.dataset.mode = mode
+    document.getElementById("disconnected").textContent = disconnected
   }
+
+  // New plots arrive just before or just after the content that has slots for them.
+  mount() {
+    for (const slot of this.root.querySelectorAll("[data-plot]")) {
+      const plot = this.plots.get(`${this.lesson}/${slot.dataset.plot}`)
+      if (plot && slot.firstChild !== plot) slot.replaceChildren(plot)
+    }
+  }
+}
+
+function plotViews() {
+  return [...Bokeh.index.all_views()].filter((view) => view.canvas_view)
 }

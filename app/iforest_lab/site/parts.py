@@ -1,0 +1,85 @@
+"""Fetching what the site is made of, through pip and npm and so from the user's own registries."""
+
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from iforest_lab.text import RefusalError
+
+PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
+PANEL = "1.12.0"
+RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
+PACKAGES = [
+    "beautifulsoup4==4.15.0",
+    "bokeh==3.10.2",
+    "defusedxml==0.7.1",
+    "et_xmlfile==2.0.0",
+    "jinja2==3.1.6",
+    "markdown==3.11.5",
+    "narwhals==2.31.0",
+    "numpy==2.6.0",
+    "openpyxl==3.1.5",
+    "packaging==26.4",
+    f"panel=={PANEL}",
+    "param==2.6.0",
+    "pyviz_comms==3.0.6",
+    "soupsieve==4.1.6",
+    "typing_extensions==4.16.0",
+    "xyzservices==2026.9.1",
+]
+# These have no wheel for the browser, but their Python files work without the compiled ones.
+PYTHON_FILES_ONLY = ["markupsafe==3.0.4", "pyyaml==6.0.5"]
+
+
+def fetch_runtime(scratch: Path, target: Path) -> None:
+    """Pyodide: Python for the browser."""
+    if not (npm := shutil.which("npm")):
+        raise RefusalError("site.no_npm")
+    _run(
+        "Fetching Pyodide", [npm, "pack", f"pyodide@{PYODIDE}", "--pack-destination", str(scratch)]
+    )
+    target.mkdir()
+    with tarfile.open(scratch / f"pyodide-{PYODIDE}.tgz") as archive:
+        for name in (*RUNTIME, "pyodide-lock.json"):
+            (target / name).write_bytes(archive.extractfile(f"package/{name}").read())  # type: ignore[union-attr]
+
+
+def fetch_packages(target: Path) -> None:
+    """The lab's dependencies, unpacked."""
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-compile",
+        "--only-binary=:all:",
+    ]
+    pip += ["--python-version", PYTHON, "--ignore-requires-python", "--target", str(target)]
+    _run("Fetching NumPy, Panel and Bokeh", [*pip, "--platform", PLATFORM, *PACKAGES])
+    _run("Fetching MarkupSafe and PyYAML", [*pip, "--platform", "win_amd64", *PYTHON_FILES_ONLY])
+
+
+def precompile(runtime: Path, folder: Path) -> None:
+    """See `precompile.py`. Node.js stands in for the browser."""
+    script = """
+        process.on("uncaughtException", (error) => process.exit(console.error(error.message) ?? 1))
+        globalThis.XMLHttpRequest = class {}
+        const python = await (await import(process.argv[1])).loadPyodide()
+        python.mountNodeFS("/folder", process.argv[2])
+        python.pyimport("sys").path.append("/folder/packages")
+        python.pyimport("iforest_lab.site.precompile").precompile("/folder")
+        process.exit()
+    """
+    arguments = (runtime / "pyodide.mjs").as_uri(), str(folder)
+    _run("Compiling Python", ["node", "--input-type=module", "--eval", script, *arguments])
+
+
+def _run(step: str, command: list[str]) -> None:
+    print(f"{step}…", file=sys.stderr)
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if result.returncode:
+        said = " ".join(result.stderr.strip().splitlines()[-4:])[-400:]
+        raise RefusalError("site.failed", step=step, said=said)

@@ -1,0 +1,40 @@
+// On the static site: show the lesson's text, start Python in a worker, and join it to the page.
+
+{
+  const query = new URLSearchParams(location.search)
+  const held = document.getElementById("previews")
+  const pick = (table, key) => (Object.hasOwn(table, key) ? table[key] : null)
+  const previews = JSON.parse(held.textContent)
+  const lessons = pick(previews, query.get("lang")) ?? previews.en
+  const starting = document.getElementById("starting")
+  starting.innerHTML = pick(lessons, query.get("lesson")) ?? lessons.cuts
+  if (lessons !== previews.en) document.documentElement.lang = query.get("lang")
+  const [label, progress] = starting.querySelectorAll("label, progress")
+
+  const worker = new Worker("assets/site/worker.js", { type: "module" })
+  worker.postMessage({ query: location.search, bytes: Number(held.dataset.bytes) })
+  const scriptsLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
+  const fail = (error) => {
+    label.replaceChildren(Object.assign(document.createElement("b"), { textContent: label.dataset.failed }))
+    console.error(error)
+  }
+
+  let lab
+  const start = async (first) => {
+    await scriptsLoaded
+    lab = Bokeh.require("document").Document.from_json(first)
+    // Only requests go back. Python has no use for the sizes that plots report.
+    lab.on_change((event) => {
+      if (event.kind === "MessageSent") worker.postMessage({ patch: JSON.stringify(lab.create_json_patch([event])) })
+    })
+    await Bokeh.embed.add_document_standalone(lab, document.getElementById("lab"))
+  }
+
+  worker.onerror = fail
+  worker.onmessage = ({ data }) => {
+    if (data.progress) progress.value = data.progress
+    if (data.error) fail(data.error)
+    if (data.first) start(JSON.parse(data.first)).catch(fail)
+    if (data.patch) lab.apply_json_patch(JSON.parse(data.patch))
+  }
+}

@@ -1,0 +1,83 @@
+"""In front of a class, and alone."""
+
+import io
+import sys
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from iforest_lab.lessons import LESSONS
+from tests.browser.driver import serving
+from tests.browser.test_explain import download, upload
+from tests.tables.helpers import ORDERS
+
+CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_presenter_mode_fits_the_screen_and_a_clicker_steps_the_lesson(tab, key):
+    before = tab.open(f"lesson={key}&mode=present").finished().link()
+    assert tab.page.evaluate("document.documentElement.scrollHeight") <= 720
+    assert tab.overflowing() == []
+    tab.page.keyboard.press("PageDown")
+    assert tab.finished().link() != before
+    assert "mode=present" in tab.link()
+
+
+def test_theme_and_mode_keep_the_state_and_reset_clears_it(tab):
+    start = tab.open().status.inner_text()
+    tab.press("Pick one from the middle", "Cut once")
+    sentence, light = tab.status.inner_text(), tab.layers("tree", "Scatter")[0]
+    tab.press("Dark theme", "Presenter mode")
+    expect(tab.status).to_have_text(sentence)
+    dark = tab.layers("tree", "Scatter")[0]
+    assert dark["x"] == light["x"]
+    assert not set(dark["fill_color"]) & set(light["fill_color"])
+    tab.press("Reset")
+    expect(tab.status).to_have_text(start)
+    assert "theme=dark&mode=present" in tab.link()
+
+
+def test_the_link_is_copied_and_the_picture_saved(new_tab, address):
+    tab = new_tab(address, permissions=["clipboard-read", "clipboard-write"]).open("lesson=forest")
+    tab.press("Add 10 trees", "Copy link")
+    expect(tab.page.get_by_text("Link copied")).to_be_visible()
+    assert "trees=11" in tab.page.evaluate("navigator.clipboard.readText()")
+
+    picture = Image.open(io.BytesIO(download(tab, "Save picture"))).convert("RGB")
+    screen = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
+    assert picture.width == 2560
+    x, y = map(int, tab.pixel("plane", 5.5, 45))
+    assert picture.getpixel((2 * x, 2 * (y - 48))) == pytest.approx(screen.getpixel((x, y)), abs=12)
+
+
+def test_progress_is_remembered_in_the_browser(tab):
+    link = tab.open().page.get_by_role("link", name="Cut by cut")
+    tab.press("It is the furthest from the mean", "The number of cuts from the root to its leaf")
+    expect(tab.page.get_by_text("Not quite. Nothing is searched for")).to_be_visible()
+    expect(link).not_to_have_attribute("title", "complete")
+    tab.press("A random threshold is likely to fall in the empty space around it")
+    tab.open("lesson=score")
+    expect(link).to_have_attribute("title", "complete")
+
+
+def test_a_class_is_invited_and_its_visitors_are_kept_apart_and_bounded(new_tab):
+    two_seats = "from iforest_lab import classroom, cli; classroom.MAX_VISITORS = 2; cli.main()"
+    with serving(*CLASS, command=(sys.executable, "-c", two_seats)) as address:
+        one, other = (new_tab(address).open("lesson=explain").finished() for _ in range(2))
+        one.press("Join")
+        expect(one.page.get_by_text(address)).to_be_visible()
+        one.page.keyboard.press("Escape")
+
+        upload(one, "orders.csv", ORDERS.encode())
+        expect(one.status).to_contain_text("of 40")
+        upload(other, "big.csv", b"1,2\n" * 600_000)
+        expect(other.page.get_by_text("larger than the limit of 2 MB")).to_be_visible()
+        expect(other.status).to_contain_text("of 250")
+
+        late = new_tab(address, watched=False).page
+        late.goto(address)
+        expect(late.get_by_text("The lab is full")).to_be_visible()
+        for page in one.page, other.page, late:
+            page.close()

@@ -1,0 +1,78 @@
+"""The static site, served under a sub-path by a plain file server."""
+
+import gzip
+import os
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from iforest_lab.cli import main
+from tests.browser.test_explain import download, upload
+from tests.lab.test_links import SAMPLES
+from tests.lab.visits import status, visit
+from tests.tables.test_reading import workbook
+
+
+@pytest.fixture(scope="module")
+def folder(browser, tmp_path_factory):
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("building the site needs npm")
+    folder = tmp_path_factory.mktemp("host") / "course" / "lab"
+    assert main(["site", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/course/lab/"
+        server.shutdown()
+
+
+def test_it_is_at_most_20_mb_compressed(folder):
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 20e6
+
+
+def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_tab, site):
+    tab = new_tab(site)
+    page = tab.page
+    page.goto(f"{site}?lesson=score")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("heading", name="From depth to score")).to_be_visible()
+    page.locator(".lab").wait_for(timeout=120_000)
+    page.evaluate("window.same = true")
+
+    for sample in SAMPLES:
+        tab.ask("open", sample["link"]).finished()
+        expect(tab.status).to_have_text(status(visit(sample["link"])))
+        assert any(
+            layer.get("x") or layer.get("image")
+            for plot in tab.picture()[1].values()
+            for layer in plot
+        )
+
+    tab.ask("visit", "explain").finished()
+    sent = []
+    page.context.on("request", lambda request: sent.append(request.url))
+    upload(tab, "orders.xlsx", workbook())
+    expect(tab.status).to_contain_text("amount is 9,480.50", timeout=60_000)
+    assert b"5030" in download(tab, "Report")
+    assert [url for url in sent if not url.startswith(("blob:", "data:"))] == []
+    assert page.evaluate("window.same")
+
+
+def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    assert main(["site", str(tmp_path / "site")]) == 1
+    assert "needs npm" in capsys.readouterr().err
+    (tmp_path / "notes.txt").touch()
+    assert main(["site", str(tmp_path)]) == 1
+    assert "holds other files" in capsys.readouterr().err
+    assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]

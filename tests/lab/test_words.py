@@ -1,0 +1,110 @@
+"""The catalogues, and the code that each lesson shows."""
+
+import re
+from collections import Counter
+from html import unescape
+from string import Formatter
+
+import pytest
+
+from iforest_lab.lessons import LESSONS
+from iforest_lab.preferences import LANGUAGES
+from iforest_lab.text import catalogue
+from tests.lab.visits import html, settle, visit, words
+
+TERMS = {
+    "forest": ("غابة العزل", "جنگل ایزوله"),
+    "score": ("درجة الشذوذ", "نمره ناهنجاری"),
+    "path": ("طول المسار", "طول مسیر"),
+    "sample": ("عيّنة فرعية", "زیرنمونه"),
+    "swamping": ("الإغراق", "غرق شدن"),
+    "masking": ("التقنّع", "پنهان ماندن"),
+}
+
+
+def messages(table, prefix=""):
+    """By dotted key, with the plural forms of a message under its own."""
+    for name, value in table.items():
+        if isinstance(value, str):
+            yield prefix + name, {"other": value}
+        elif value.keys() >= {"one", "other"}:
+            yield prefix + name, value
+        else:
+            yield from messages(value, f"{prefix}{name}.")
+
+
+def placeholders(message):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(message) if name}
+
+
+def tags(message):
+    return Counter(re.findall(r"<(/?)(\w+)", message))
+
+
+@pytest.mark.parametrize("lang", LANGUAGES[1:])
+def test_a_translation_has_every_message_with_the_same_placeholders(lang):
+    english, translated = (dict(messages(catalogue(code))) for code in ("en", lang))
+    assert translated.keys() == english.keys()
+    for key, forms in translated.items():
+        needed = placeholders(english[key]["other"])
+        assert placeholders(forms["other"]) == needed, key
+        for message in forms.values():
+            assert placeholders(message) <= set().union(
+                *map(placeholders, english[key].values())
+            ), key
+            opened = tags(message)
+            assert all(
+                opened["/", t] == n for (end, t), n in opened.items() if not end and t != "br"
+            ), key
+        if (
+            len(re.findall(r"\b[a-z]{3,} [a-z]{3,}", re.sub("{.*?}", "", english[key]["other"])))
+            > 2
+        ):
+            assert forms["other"] != english[key]["other"], key
+
+
+def test_the_agreed_terms_are_used():
+    for key, terms in TERMS.items():
+        for lang, term in zip(("ar", "fa"), terms, strict=True):
+            assert catalogue(lang)["glossary"][key]["term"].startswith(term)
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_each_state_can_be_told_in_each_language(key):
+    lab = visit(f"lesson={key}")
+    actions = [(name,) for name in dir(type(lab.lesson)) if name.startswith("try_")]
+    for action in [
+        ("set", "guess", "a"),
+        ("answer", 1, "right"),
+        ("answer", 2, "wrong1"),
+        *actions,
+    ]:
+        lab.handle(*action)
+        assert lab.notices == []
+        pages = set()
+        for lang in LANGUAGES:
+            lab.handle("prefer", "lang", lang)
+            pages.add(html(settle(lab)))
+        assert len(pages) == len(LANGUAGES)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *(f"lesson={key}&seed=3" for key in LESSONS),
+        "data=faithful&point=9&tree=4",
+        "edited=1_1~2_3~4_-1~0_0",
+        "lesson=forest&data=wave&trees=12",
+        "lesson=algorithm&step=4",
+        "lesson=subsample&preset=paper&psi=64",
+        "lesson=explain&changed=3&row=30",
+    ],
+)
+def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
+    page = html(visit(link))
+    exec(unescape(re.search("<code>(.*?)</code></pre>", page, re.DOTALL)[1]), {})
+    printed = [line.rsplit(": ", 1)[1] for line in capsys.readouterr().out.splitlines()]
+    on_screen = words(page.split('<div class="below">')[0].replace("><", "> <")).replace("−", "-")
+    assert len(printed) >= 2
+    for number in printed:
+        assert re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", on_screen), number
