@@ -12,7 +12,7 @@ def precompile(folder: str) -> None:
     """Open the lab, and replace each source file that it needed with bytecode."""
     Bridge("", print)
     for module in list(sys.modules.values()):
-        name = vars(module).get("__file__") or ""
+        name = getattr(module, "__dict__", {}).get("__file__") or ""
         source = Path(re.sub(r"^/lib/python\d+\.zip", f"{folder}/standard", name))
         if source.suffix == ".py" and source.is_relative_to(folder) and source.exists():
             py_compile.compile(str(source), f"{source}c", dfile=source.name, doraise=True)
