@@ -36,6 +36,7 @@ class Visitor:
         await self.read("ACK")
         await self.send("PULL-DOC-REQ", {})
         self.page = re.search(r'ReactiveESM", ?"id": ?"([^"]+)"', await self.read('"roots"'))[1]
+        await self.raise_event("document_ready")
         return self
 
     async def send(self, kind, content):
@@ -50,14 +51,20 @@ class Visitor:
             if isinstance(frame, str) and sign in frame:
                 return frame
 
+    async def raise_event(self, name, **values):
+        event = {
+            "type": "event",
+            "name": name,
+            "values": {"type": "map", "entries": [*values.items()]},
+        }
+        message = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        await self.send("PATCH-DOC", {"events": [message]})
+
     async def ask(self, action, *arguments):
         self.number += 1
         request = {"action": action, "arguments": arguments, "lesson": None, "number": self.number}
         data = {"type": "map", "entries": list(request.items())}
-        values = {"type": "map", "entries": [["model", {"id": self.page}], ["data", data]]}
-        event = {"type": "event", "name": "data_event", "values": values}
-        message = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        await self.send("PATCH-DOC", {"events": [message]})
+        await self.raise_event("data_event", model={"id": self.page}, data=data)
         return await self.read('"answered"')
 
 

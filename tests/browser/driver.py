@@ -69,11 +69,11 @@ class Tab:
         expect(lab).to_have_attribute("data-working", "false", timeout=120_000)
         return self.ready()
 
-    def ask(self, action, *arguments):
+    def ask(self, action, *arguments, wait=True):
         """Send a request as a control would."""
         script = '(detail) => dispatchEvent(new CustomEvent("lab-request", { detail }))'
         self.page.evaluate(script, {"action": action, "arguments": list(arguments)})
-        return self.ready()
+        return self.ready() if wait else self
 
     def stop(self):
         """Stop an animation, if one is running."""

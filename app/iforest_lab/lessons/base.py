@@ -80,7 +80,12 @@ class Lesson(param.Parameterized):
 
     def link_fields(self) -> dict[str, object]:
         """Every setting is written out, so that a link survives a change of defaults."""
-        return {name: value for name in self.settings() if (value := getattr(self, name)) != ""}
+        values = {name: getattr(self, name) for name in self.settings()}
+        return {
+            name: float(v) if type(self.param[name]) is param.Number else v
+            for name, v in values.items()
+            if v != ""
+        }
 
     @property
     def tick_after(self) -> int | None:

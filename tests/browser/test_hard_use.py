@@ -1,0 +1,38 @@
+"""A restless learner, who presses things at random without waiting."""
+
+import random
+
+import pytest
+
+from iforest_lab.lessons import LESSONS
+from iforest_lab.preferences import LANGUAGES
+
+# Works one of the page's controls, chosen by two numbers from 0 to 1, the moment it is called.
+FIDGET = """(lab, [which, how]) => {
+    const all = [...lab.querySelectorAll(`:is(.stage, .below) :is(button, select, input)`)]
+        .filter((e) => e.offsetParent && e.type !== "file" && !/download|fetch/.test(e.dataset.action))
+    const control = all[Math.floor(which * all.length)]
+    if (control.options) control.selectedIndex = Math.floor(how * control.options.length)
+    else if (control.type === "text") control.value = how < 0.3 ? "x" : how * 100
+    else if (control.max) control.value = Math.round(+control.min + how * 1.1 * (control.max - control.min))
+    else return control.click()
+    for (const kind of ["input", "change"]) control.dispatchEvent(new Event(kind, { bubbles: true }))
+}"""
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_nothing_raises_or_freezes_and_picture_and_text_match_the_link(tab, key):
+    chance, lab = random.Random(key), tab.open(f"lesson={key}").page.locator(".lab")
+    for press in range(45):
+        lab.evaluate(FIDGET, [chance.random(), chance.random()])
+        if press % 5 == 0:
+            tab.page.mouse.click(chance.uniform(300, 1200), chance.uniform(250, 550))
+        if press == 15:
+            tab.ask("prefer", "lang", chance.choice(LANGUAGES[1:]), wait=False)
+        if press in (25, 28):
+            tab.ask("visit", key if press == 28 else chance.choice(LESSONS), wait=False)
+    tab.ask("visit", key).ask("cancel", False).finished()
+
+    before = tab.status.inner_text(), tab.picture()[1]
+    tab.page.goto(tab.link())
+    assert (tab.finished().status.inner_text(), tab.picture()[1]) == before

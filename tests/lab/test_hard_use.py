@@ -1,0 +1,85 @@
+"""Links that no one would write, and point sets that no lesson expects."""
+
+import re
+from functools import cache
+from urllib.parse import urlencode
+
+import param
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from iforest_lab import links
+from iforest_lab.lab import Lab
+from iforest_lab.lessons import LESSONS, new_lesson, new_view
+from tests.lab.visits import html, visit, words
+
+NONSENSE = [
+    "",
+    "-1",
+    "0",
+    "1",
+    "1e999",
+    "nan",
+    "9" * 5000,
+    "1.5",
+    "٣",
+    "_",
+    "~",
+    "1_1",
+    "<b>",
+    "\0",
+]
+view_of = cache(new_view)
+
+
+def show(lab):
+    """Draw the lab as it is while long work is under way, and a little later."""
+    for _ in range(2):
+        view_of(lab.lesson.key).draw(lab.lesson)
+        assert not re.search(
+            r"\b(nan|inf|None)\b", words(html(lab).split('<div class="below">')[0])
+        )
+        lab.handle("work")
+
+
+def values_for(setting):
+    if isinstance(setting, param.Selector):
+        return [*setting.objects, *NONSENSE[:2]]
+    low, high = getattr(setting, "bounds", None) or (0, 0)
+    return [*map(str, (low, high, high + 1, (low + high) // 2) * 3), *NONSENSE]
+
+
+@pytest.mark.parametrize("key", LESSONS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_any_link_opens_and_leads_to_a_link_that_is_sound(key, data):
+    lesson = new_lesson(key)
+    fields = {name: st.sampled_from(values_for(lesson.param[name])) for name in lesson.settings()}
+    lab = Lab({"lesson": key, **data.draw(st.fixed_dictionaries({}, optional=fields))})
+    show(lab)
+    link = links.write(lab.lesson)
+    lab.handle("open", link)
+    assert lab.notices == []
+    assert links.write(lab.lesson) == link
+
+
+@pytest.mark.parametrize("key", ["cuts", "forest", "algorithm"])
+@pytest.mark.parametrize(
+    ("points", "refused"),
+    [
+        ("~", True),
+        ("1_1", True),
+        ("1_1~2_2", False),
+        ("1_1~1_1", False),
+        ("0_0~" * 299 + "0_0", False),
+        ("0_0~" * 300 + "0_0", True),
+    ],
+    ids=["none", "one", "two", "twins", "300 identical", "too many"],
+)
+def test_few_or_identical_points(key, points, refused):
+    lab = visit(urlencode({"lesson": key, "data": "blob", "edited": points}))
+    assert len(lab.notices) == refused
+    for _ in range(12):
+        lab.handle("advance", 1)
+        show(lab)
