@@ -1,4 +1,4 @@
-"""Made-up points in the plane, each set with its planted anomalies.
+"""Made-up rows, most of them points in the plane, each set with its planted anomalies.
 
 They are drawn with RandomState, whose stream NumPy has frozen, so a seed keeps its picture.
 """
@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import ArrayLike
 
 from iforest.arrays import Bools, Floats
+from iforest.inputs import training_table, whole_number
 
 
 class Labelled(NamedTuple):
@@ -61,6 +63,45 @@ def clustered_anomalies(
     normal = np.c_[x, correlation * x + np.sqrt(1 - correlation**2) * noise]
     clusters = _alternating(n_odd) * [-offset, offset] + random.normal(0, spread, (n_odd, 2))
     return _plant(normal, clusters)
+
+
+def cluster_and_scatter(seed: int = 0) -> Labelled:
+    """A crowd of 900, then 20 anomalies scattered around it, then 80 in one dense cluster."""
+    random = RandomState(seed)
+    crowd = _crowd(random, 900) * [1.5, 1.3] - [2, 0]
+    scattered = _around(random, 20, 2.2, 2.7) * [1.5, 1.3] - [2, 0]
+    return _plant(crowd, np.vstack([scattered, random.normal([6, 0], 0.1, (80, 2))]))
+
+
+def mulcross_like(n: int = 262_144, seed: int = 0) -> Labelled:
+    """A stand-in for the paper's Mulcross: four Gaussian columns, and 10% in two dense clusters.
+
+    The size and the share are Mulcross's. The clusters' places and spread are our own choice.
+    """
+    random, n_odd = RandomState(seed), n // 10
+    clusters = _alternating(n_odd) * [3, -3, 3, -3] + random.normal(0, 0.25, (n_odd, 4))
+    return _plant(random.standard_normal((n - n_odd, 4)), clusters)
+
+
+def with_noise(X: ArrayLike, count: int, seed: int = 0, heavy_tails: bool = False) -> Floats:
+    """X with more columns that mean nothing: uniform on [0, 1), or Pareto with `heavy_tails`.
+
+    A larger count keeps the columns of a smaller one.
+    """
+    table, _ = training_table(X)
+    noise = RandomState(seed).random_sample((whole_number("count", count, 0), len(table)))
+    return np.hstack([table, (1 / (1 - noise) if heavy_tails else noise).T])
+
+
+def sample(data: Labelled, n: int, seed: int = 0) -> Labelled:
+    """At most n of the rows, at random, with the share of anomalies kept."""
+    total = len(data.X)
+    if whole_number("n", n, 1) >= total:
+        return data
+    shuffled = RandomState(seed).permutation(total)
+    by_label = shuffled[np.argsort(~data.is_anomaly[shuffled], kind="stable")]
+    rows = np.sort(by_label[(np.arange(n) * (total / n)).astype(np.intp)])
+    return Labelled(data.X[rows], data.is_anomaly[rows])
 
 
 def _plant(normal: Floats, odd: Floats) -> Labelled:

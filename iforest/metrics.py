@@ -3,17 +3,31 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from iforest.arrays import Floats
+
 
 def auc(is_anomaly: ArrayLike, scores: ArrayLike) -> float:
     """The area under the ROC curve: the chance that an anomaly outscores a normal row.
 
     A tie counts as half.
     """
+    normal, anomalous = _sorted_by_label(is_anomaly, scores)
+    beaten = normal.searchsorted(anomalous, "left") + normal.searchsorted(anomalous, "right")
+    return float(beaten.mean() / (2 * len(normal)))
+
+
+def roc_curve(is_anomaly: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
+    """The shares of normal rows and of anomalies flagged, as the line falls past each score."""
+    groups = _sorted_by_label(is_anomaly, scores)
+    lines = np.unique(np.concatenate(groups))[::-1]
+    false_alarms, caught = (np.r_[0, 1 - g.searchsorted(lines) / len(g)] for g in groups)
+    return false_alarms, caught
+
+
+def _sorted_by_label(is_anomaly: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
     labels, values = np.asarray(is_anomaly, dtype=bool), np.asarray(scores, dtype=float)
     if labels.ndim != 1 or labels.shape != values.shape or np.isnan(values).any():
         raise ValueError("AUC needs one label and one score for each row")
-    normal, anomalous = np.sort(values[~labels]), values[labels]
-    if not len(normal) or not len(anomalous):
+    if labels.all() or not labels.any():
         raise ValueError("AUC needs both anomalies and normal rows")
-    beaten = normal.searchsorted(anomalous, "left") + normal.searchsorted(anomalous, "right")
-    return float(beaten.mean() / (2 * len(normal)))
+    return np.sort(values[~labels]), np.sort(values[labels])
