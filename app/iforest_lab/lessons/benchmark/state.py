@@ -1,0 +1,108 @@
+"""The paper's table, with live figures beside it for the sets that have been run."""
+
+import param
+
+from iforest_lab.jobs import Job
+from iforest_lab.lessons.base import action, choice, derived_from
+from iforest_lab.lessons.benchmark.race import METHODS, Result, feasible, run
+from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
+from iforest_lab.measuring import in_turn
+
+
+class Benchmark(RealDataLesson):
+    """The chosen set is run first, and then any others that the link lists."""
+
+    key = "benchmark"
+    METHODS, SAMPLE_ROWS = METHODS, SAMPLE_ROWS
+
+    scope = choice(["sample", "all"], doc="Whether a large set is cut down to a sample.")
+    show = choice(["auc", "seconds"])
+    ran = param.String(default="", doc="The other sets with live figures, as a~b.")
+
+    @property
+    def live(self) -> list[str]:
+        """The sets to run."""
+        names = dict.fromkeys([self.data, *filter(None, self.ran.split("~"))])
+        return [name for name in names if self.is_here(name)]
+
+    def rows(self, name: str) -> int:
+        """How many rows of a set are used."""
+        rows = self.SETS[name].rows
+        return rows if self.scope == "all" else min(rows, SAMPLE_ROWS)
+
+    def methods(self, name: str) -> tuple[str, ...]:
+        return feasible(self.rows(name))
+
+    def results(self, name: str) -> dict[str, Result]:
+        """By method, as far as they are in."""
+        tasks = self._tasks(name) if name in self.live else []
+        return {task[1]: self._filed[task] for task in tasks if task in self._filed}
+
+    def finished(self, name: str) -> bool:
+        return len(self.results(name)) == len(self.methods(name))
+
+    @property
+    def leaders(self) -> list[str]:
+        """The methods with the best AUC on the chosen set, to the two decimals shown."""
+        areas = {method: round(result.auc, 2) for method, result in self.results(self.data).items()}
+        return [method for method, area in areas.items() if area == max(areas.values())]
+
+    @property
+    def orca_quicker(self) -> list[int]:
+        """The sizes of the sets on which the paper's ORCA was quicker than its forest."""
+        return [e.rows for e in self.SETS.values() if e.seconds["orca"] < e.seconds["iforest"]]
+
+    @property
+    def experiment(self) -> Job[None]:
+        return self._races
+
+    @derived_from("live", "scope", "seed")
+    def _races(self) -> Job[None]:
+        tasks = [task for name in self.live for task in self._tasks(name)]
+        return Job(in_turn(tasks, run, self._filed))
+
+    @derived_from("seed")
+    def _filed(self) -> dict[object, Result]:
+        return {}
+
+    def _tasks(self, name: str) -> list[tuple[str, str, int, int]]:
+        return [(name, method, self.rows(name), self.seed) for method in self.methods(name)]
+
+    def _parse(self, name: str, text: str) -> object:
+        if name == "ran" and text and not set(text.split("~")) <= set(self.SETS):
+            raise ValueError(text)
+        return super()._parse(name, text)
+
+    @action
+    def choose(self, name: str) -> None:
+        """Turn to a set. Finished figures stay in the table."""
+        finished = [other for other in self.SETS if other != name and self.finished(other)]
+        self.set("data", name)
+        self.ran = "~".join(finished)
+        self.cancel(False)
+
+    @action
+    def choose_and_download(self, name: str) -> None:
+        self.choose(name)
+        self.download()
+
+    @action
+    def advance(self, by: int) -> None:
+        """To the next set that is here."""
+        names = [name for name in self.SETS if name == self.data or self.is_here(name)]
+        self.choose(names[min(max(names.index(self.data) + by, 0), len(names) - 1)])
+
+    @action
+    def try_loss(self) -> None:
+        self.choose("ionosphere")
+        self.show = "auc"
+
+    @action
+    def try_clusters(self) -> None:
+        self.choose(self.STAND_IN)
+        self.set_up(scope="sample", show="auc")
+
+    @action
+    def try_all(self) -> None:
+        self.choose("shuttle")
+        self.set_up(scope="sample", ran="~".join(filter(self.is_here, self.SETS)))

@@ -1,0 +1,1 @@
+"""Why isolation is cheaper than distance."""

@@ -1,0 +1,80 @@
+"""The same point in two planes, and the cost of scoring every point."""
+
+import numpy as np
+from bokeh import models
+
+from iforest_lab import theme
+from iforest_lab.lessons.distance.state import Distance
+from iforest_lab.plots.curves import Curve, Curves, Style, plain_ticks
+from iforest_lab.plots.marks import Marks
+from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, picked_point
+from iforest_lab.points import frame_of
+from iforest_lab.text import label, number
+
+FRAME = frame_of("blob")
+
+
+class DistanceView:
+    def __init__(self) -> None:
+        cuts, rays = Plane(axes=False), Plane(axes=False)
+        cuts.frame(FRAME)
+        rays.frame(FRAME)
+        self._cell = Boxes(cuts, fill_color=theme.CUT, fill_alpha=0.12, line_color=None)
+        self._unseen = Dots(cuts, "size", marker="square", fill_color=theme.FAINT, line_color=None)
+        self._sample = Dots(cuts, size=6, line_width=0.5)
+        self._cuts = CutLines(cuts)
+
+        self._all = Dots(rays, "size", marker="square", line_color=None)
+        ends = "x0 y0 x1 y1"
+        self._rays = Marks(
+            rays.plot, models.Segment, f"{ends} line_alpha", line_color=theme.ORDINARY
+        )
+        self._nearest = Dots(rays, marker="diamond", size=15, fill_color=theme.CAUGHT)
+        self._stars = picked_point(cuts), picked_point(rays)
+
+        styles = Style(theme.CUT), Style(theme.ORDINARY, "square")
+        self._counts, self._times = Curves(*styles), Curves(*styles)
+        self._drawn: object = None
+        self.plots = {
+            "cuts": cuts.plot,
+            "rays": rays.plot,
+            "counts": self._counts.plot,
+            "times": self._times.plot,
+        }
+
+    def draw(self, lesson: Distance) -> None:
+        if self._drawn is not lesson.path:
+            self._drawn = lesson.path
+            self._draw_point(lesson)
+        self._draw_costs(lesson, self._counts, "comparisons", 1e-6, 2 if lesson.n < 2048 else 1)
+        self._draw_costs(lesson, self._times, "seconds", 1e3, 1 if lesson.n < 2048 else 0)
+
+    def _draw_point(self, lesson: Distance) -> None:
+        X, tree, n = lesson.X, lesson.shown, lesson.n
+        x, size = X[lesson.row], 5 if n <= 512 else 3
+        lows, highs = cells(tree, FRAME)
+        self._cell.between(lows[lesson.path[-1:]], highs[lesson.path[-1:]])
+        self._unseen.at(np.delete(X, tree.sample, axis=0), size=size)
+        self._sample.at(X[tree.sample])
+        self._cuts.show(tree, FRAME, lesson.path[:-1], None)
+        others = np.delete(X, lesson.row, axis=0)
+        alpha = np.clip(24 / n**0.8, 0.012, 0.6)
+        self._rays.show(x0=x[0], y0=x[1], x1=others[:, 0], y1=others[:, 1], line_alpha=alpha)
+        self._all.at(others, size=size)
+        self._nearest.at(X[lesson.neighbours[0]])
+        for star in self._stars:
+            star.at(x)
+
+    def _draw_costs(
+        self, lesson: Distance, plot: Curves, field: str, unit: float, decimals: int
+    ) -> None:
+        curves = []
+        for method in lesson.METHODS:
+            costs = {n: cost for n in lesson.sizes if (cost := lesson.cost_of(method, n))}
+            curves.append(Curve(list(costs), [unit * getattr(c, field) for c in costs.values()]))
+        plot.axes(
+            (label("distance.n_axis"), label(f"distance.axis.{field}")),
+            plain_ticks([0, lesson.n // 2, lesson.n]),
+            1.25 * np.hstack([0, *(curve.y for curve in curves)]),  # with room for a label
+        )
+        plot.show(*curves, at=lesson.n, spell=lambda value: number(value, decimals))

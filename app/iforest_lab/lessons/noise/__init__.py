@@ -1,0 +1,1 @@
+"""Useless columns, and selection by kurtosis."""

@@ -1,0 +1,75 @@
+"""A real set, with more and more columns that mean nothing."""
+
+import param
+
+from iforest_lab.jobs import Job, finish
+from iforest_lab.lessons.base import action, choice, derived_from
+from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES, Trial, trial
+from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
+from iforest_lab.lessons.stops import next_stop, this_first
+from iforest_lab.measuring import in_turn
+
+
+class Noise(RealDataLesson):
+    """The curve for selection by kurtosis appears once it is switched on."""
+
+    key = "noise"
+    COUNTS = 0, 2, 4, 8, 16, 32, 64, 128, 256, 506  # The paper pads six columns to 512.
+    SAMPLE_ROWS, DRAWN_TREES, DRAWN_LEVELS = SAMPLE_ROWS, DRAWN_TREES, DRAWN_LEVELS
+
+    data = choice(RealDataLesson.SETS, default="breastw")
+    noise = param.Integer(default=32, bounds=(0, COUNTS[-1]))
+    kind = choice(["uniform", "heavy"])
+    columns = choice(["random", "kurtosis"])
+
+    @property
+    def rules(self) -> list[str]:
+        """The ways of choosing columns that are on the plot."""
+        return ["random", "kurtosis"] if self.columns == "kurtosis" else ["random"]
+
+    @property
+    def shown(self) -> Trial | None:
+        return self.curve(self.columns).get(self.noise)
+
+    def curve(self, rule: str) -> dict[int, Trial]:
+        """By the number of noise columns, as far as measured."""
+        tasks = {count: self._task(rule, count) for count in sorted({*self.COUNTS, self.noise})}
+        return {count: self._filed[task] for count, task in tasks.items() if task in self._filed}
+
+    @property
+    def experiment(self) -> Job[None]:
+        return self._sweep
+
+    @derived_from("data", "here", "noise", "kind", "columns", "seed")
+    def _sweep(self) -> Job[None]:
+        counts = this_first(self.COUNTS, self.noise) if self.here else []
+        tasks = [self._task(rule, count) for count in counts for rule in reversed(self.rules)]
+        return Job(in_turn(tasks, trial, self._filed))
+
+    @derived_from("data", "kind", "seed")
+    def _filed(self) -> dict[object, Trial]:
+        return {}
+
+    def _task(self, rule: str, count: int) -> tuple[object, ...]:
+        return self.data, self.kind, rule, count, self.seed
+
+    @derived_from("seed")
+    def drowned(self) -> Trial:
+        """Breastw with the most noise, for the prediction."""
+        return finish(trial("breastw", "uniform", "random", self.COUNTS[-1], self.seed))
+
+    @action
+    def advance(self, by: int) -> None:
+        self.noise = next_stop(self.COUNTS, self.noise, by)
+
+    @action
+    def try_rescue(self) -> None:
+        self.set_up(data="breastw", noise=self.COUNTS[-1], kind="uniform", columns="kurtosis")
+
+    @action
+    def try_heavy(self) -> None:
+        self.set_up(data="breastw", noise=32, kind="heavy", columns="kurtosis")
+
+    @action
+    def try_paper(self) -> None:
+        self.set_up(data="mammography", noise=self.COUNTS[-1], kind="uniform", columns="kurtosis")

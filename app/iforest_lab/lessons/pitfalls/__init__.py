@@ -1,0 +1,1 @@
+"""Common beliefs, each put to the test."""

@@ -1,0 +1,1 @@
+"""How many trees, how large a sample, how deep."""
