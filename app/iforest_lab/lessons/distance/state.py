@@ -21,6 +21,7 @@ class Distance(Lesson):
     SIZES = tuple(2**power for power in range(5, 15))
     METHODS = "forest", "neighbours"
     K, TREES = 5, 100
+    MOST_DRAWN = 4096  # More would look the same, and hold up the browser.
 
     n = param.Integer(default=4096, bounds=(SIZES[0], SIZES[-1]))
     point = choice(["outlier", "middle"])

@@ -24,7 +24,7 @@ class DistanceView:
         self._sample = Dots(cuts, size=6, line_width=0.5)
         self._cuts = CutLines(cuts)
 
-        self._all = Dots(rays, "size", marker="square", line_color=None)
+        self._all = Dots(rays, "size", marker="square", fill_alpha=0.45, line_color=None)
         ends = "x0 y0 x1 y1"
         self._rays = Marks(
             rays.plot, models.Segment, f"{ends} line_alpha", line_color=theme.ORDINARY
@@ -50,14 +50,14 @@ class DistanceView:
         self._draw_costs(lesson, self._times, "seconds", 1e3, 1 if lesson.n < 2048 else 0)
 
     def _draw_point(self, lesson: Distance) -> None:
-        X, tree, n = lesson.X, lesson.shown, lesson.n
+        X, tree, n = lesson.X, lesson.shown, min(lesson.n, lesson.MOST_DRAWN)
         x, size = X[lesson.row], 5 if n <= 512 else 3
         lows, highs = cells(tree, FRAME)
         self._cell.between(lows[lesson.path[-1:]], highs[lesson.path[-1:]])
-        self._unseen.at(np.delete(X, tree.sample, axis=0), size=size)
+        self._unseen.at(np.delete(X, tree.sample, axis=0)[-n:], size=size)
         self._sample.at(X[tree.sample])
         self._cuts.show(tree, FRAME, lesson.path[:-1], None)
-        others = np.delete(X, lesson.row, axis=0)
+        others = np.delete(X, lesson.row, axis=0)[-n:]
         alpha = np.clip(24 / n**0.8, 0.012, 0.6)
         self._rays.show(x0=x[0], y0=x[1], x1=others[:, 0], y1=others[:, 1], line_alpha=alpha)
         self._all.at(others, size=size)

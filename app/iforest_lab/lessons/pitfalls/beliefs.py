@@ -38,8 +38,8 @@ BELIEFS = {
     "time": Belief(run.time, ("surge", "flat", "windows", "spread"), 0, 1, "c", ("auc",)),
 }
 # Figures that are not given to two decimals.
-DECIMALS = dict.fromkeys(["rank", "flagged", "kept", "caught", "gaussian", "uniform"], 0)
-DECIMALS |= {"sd": 3, "change": 3}
+DECIMALS = dict.fromkeys(["rank", "flagged", "kept", "caught"], 0)
+DECIMALS |= {"gaussian": 1, "uniform": 1, "sd": 3, "change": 3}
 
 
 @shared(64)

@@ -81,7 +81,8 @@ def far(seed: int, x: int) -> Steps[Scene]:
 
 
 def seeds(seed: int, trees: int) -> Steps[Scene]:
-    X, star, scores = _cloud(seed), (2.0, 1.5), []
+    X, star = _cloud(seed), (2.0, 1.5)
+    scores: list[float] = []
     for run in reversed(range(RUNS)):  # so that the map is that of the lesson's own seed
         yield len(scores) / RUNS
         forest = IsolationForest(trees, random_state=seed + run).fit(X)

@@ -40,7 +40,7 @@ class PitfallsView:
         ]
         decimals = DECIMALS.get(belief.charted[0], 2)
         # A least range keeps a flat curve looking flat.
-        usual = [0.55, 0.75] if decimals else [0, 20]
+        usual = [0.55, 0.75] if decimals == 2 else [0, 20]
         self._chart.axes(
             ("", ""),  # The knob and the figures beside the chart name its axes.
             {stop: lesson.stop_name(stop) for stop in range(len(belief.stops))},
