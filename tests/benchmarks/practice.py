@@ -11,7 +11,7 @@ from tests.benchmarks.browser import open_tab, report
 from tests.browser.driver import launch, serving
 
 TARGET_MS = 300
-ANSWERED = "lesson=pitfalls&answers=xxxxxxxxxxx"
+ANSWERED = "lesson=pitfalls&picks=xxxxxxxxxxx"
 # A link, the role and name of a control, and the keys to press on it.
 CASES = {
     "n, 32 to 16,384": ("lesson=distance&n=32", "slider", "Points", ["ArrowUp"] * 9),

@@ -21,7 +21,7 @@ from iforest_lab.maps import pixel_centres
 from tests.lab.visits import html, settle, status, visit, words
 
 SEEDS = range(5)
-SEEN = "lesson=pitfalls&answers=" + "x" * len(BELIEFS)
+SEEN = "lesson=pitfalls&picks=" + "x" * len(BELIEFS)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -168,7 +168,7 @@ def test_nothing_is_given_away_before_an_answer():
     lab = visit("lesson=pitfalls&belief=copies&knob=4")
     assert list(lab.lesson.scenes) == [0]
     assert "No cut can part" not in html(lab)
-    lab.handle("answer", "b")
+    lab.handle("commit", "b")
     assert "Not quite. No cut can part" in words(html(settle(lab)))
     assert list(lab.lesson.scenes) == [0, 1, 2, 3, 4]
 

@@ -24,7 +24,7 @@ class Pitfalls(Lesson):
     key = "pitfalls"
     BELIEFS, OPEN, SKIPPED, SETUP = BELIEFS, OPEN, SKIPPED, experiments
 
-    answers = param.String(default=OPEN * len(BELIEFS), doc="a, b, c, x or - for each belief.")
+    picks = param.String(default=OPEN * len(BELIEFS), doc="a, b, c, x or - for each belief.")
     belief = choice(BELIEFS)
     knob = param.Integer(default=0, bounds=(0, 0), doc="Which stop, once there is an answer.")
     typed = param.Number(default=0, bounds=(0, 1), doc="A score to convert, or 0 for the star's.")
@@ -36,7 +36,7 @@ class Pitfalls(Lesson):
     @property
     def given(self) -> dict[str, str]:
         """The answer to each belief."""
-        return dict(zip(BELIEFS, self.answers, strict=True))
+        return dict(zip(BELIEFS, self.picks, strict=True))
 
     @property
     def revealed(self) -> bool:
@@ -107,7 +107,7 @@ class Pitfalls(Lesson):
         self.typed = 0
 
     def _parse(self, name: str, text: str) -> object:
-        if name == "answers" and not re.fullmatch(f"[abcx-]{{{len(BELIEFS)}}}", text):
+        if name == "picks" and not re.fullmatch(f"[abcx-]{{{len(BELIEFS)}}}", text):
             raise ValueError(text)
         return super()._parse(name, text)
 
@@ -126,9 +126,9 @@ class Pitfalls(Lesson):
             raise RefusalError("pitfalls.no_score", low=low, high=high) from error
 
     @action
-    def answer(self, option: str) -> None:
+    def commit(self, option: str) -> None:
         """Commit to an option, skip the question, or open it again."""
-        self.set("answers", "".join((self.given | {self.belief: option}).values()))
+        self.set("picks", "".join((self.given | {self.belief: option}).values()))
         self._to_the_question()
 
     @action
@@ -136,7 +136,7 @@ class Pitfalls(Lesson):
         """Reveal the experiment, and then go on to the next belief."""
         keys = list(BELIEFS)
         if by > 0 and not self.revealed:
-            self.answer(SKIPPED)
+            self.commit(SKIPPED)
         else:
             self.belief = keys[min(max(keys.index(self.belief) + by, 0), len(keys) - 1)]
 
@@ -150,11 +150,11 @@ class Pitfalls(Lesson):
 
     @action
     def try_afresh(self) -> None:
-        self.set_up(answers=OPEN * len(BELIEFS), belief=next(iter(BELIEFS)))
+        self.set_up(picks=OPEN * len(BELIEFS), belief=next(iter(BELIEFS)))
         self.next_seed()
 
     def _show(self, belief: str, knob: int) -> None:
         self.belief = belief
         if not self.revealed:
-            self.answer(SKIPPED)
+            self.commit(SKIPPED)
         self.knob = knob
