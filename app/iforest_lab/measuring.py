@@ -67,3 +67,8 @@ def fit_and_score(forest: IsolationForest, X: Floats, train: Floats | None = Non
         yield first / len(X)
         scores.append(forest.anomaly_score(X[first : first + step]))
     return np.concatenate(scores)
+
+
+def this_first(stops: Sequence[int], value: int) -> list[int]:
+    """The order of a sweep: the value on screen, and then every other stop."""
+    return [value, *(stop for stop in stops if stop != value)]

@@ -1,8 +1,8 @@
 """A class on loopback: python -m tests.benchmarks.load
 
-100 visitors each click once a second for 30 seconds while one more keeps a heavy job running. They
-speak the page's protocol without a browser, so a time is the server's answer, not a repaint. It reads
-the server's memory from /proc, so it needs Linux.
+100 visitors each click once a second for 30 seconds while one more keeps a heavy job running.
+They speak the page's protocol without a browser, so a time is the server's answer, not a repaint.
+The server's memory is read from /proc, so this needs Linux.
 """
 
 import asyncio

@@ -27,7 +27,7 @@ def sample() -> Table:
     minutes[SLOW], discount[GENEROUS], depot[RARE_DEPOT] = 148, 65, "Airport"
     items[MISMATCH], amount[MISMATCH], distance[MISMATCH], minutes[MISMATCH] = 10, 58, 2.6, 39
 
-    days = np.datetime64("2026-03-01") + np.arange(n) // 5
+    days = np.datetime64("2026-03-01") + (np.arange(n) // 5).astype("timedelta64[D]")
     lines = ["order,date,depot,amount,items,discount,distance,minutes"] + [
         f"A-{1001 + i},{days[i]},{depot[i]},€{amount[i]:.2f},{items[i]},{discount[i]:.0f}%,"
         f"{distance[i]:.1f} km,{'' if i == GAP else round(minutes[i])}"

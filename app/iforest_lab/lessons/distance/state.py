@@ -10,7 +10,6 @@ from iforest.arrays import Floats, Ints
 from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.distance.costs import Cost, cost
-from iforest_lab.lessons.stops import next_stop
 from iforest_lab.measuring import in_turn
 
 
@@ -99,7 +98,7 @@ class Distance(Lesson):
 
     @action
     def advance(self, by: int) -> None:
-        self.n = next_stop(self.SIZES, self.n, by)
+        self.n = self.next_stop(self.SIZES, self.n, by)
 
     @action
     def new_tree(self) -> None:

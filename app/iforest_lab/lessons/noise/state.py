@@ -6,8 +6,7 @@ from iforest_lab.jobs import Job, finish
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES, Trial, trial
 from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
-from iforest_lab.lessons.stops import next_stop, this_first
-from iforest_lab.measuring import in_turn
+from iforest_lab.measuring import in_turn, this_first
 
 
 class Noise(RealDataLesson):
@@ -60,7 +59,7 @@ class Noise(RealDataLesson):
 
     @action
     def advance(self, by: int) -> None:
-        self.noise = next_stop(self.COUNTS, self.noise, by)
+        self.noise = self.next_stop(self.COUNTS, self.noise, by)
 
     @action
     def try_rescue(self) -> None:

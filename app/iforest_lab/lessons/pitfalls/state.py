@@ -11,8 +11,7 @@ from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.pitfalls import experiments
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, DECIMALS, Belief, conventions, scene
 from iforest_lab.lessons.pitfalls.experiments import Scene
-from iforest_lab.lessons.stops import this_first
-from iforest_lab.measuring import in_turn
+from iforest_lab.measuring import in_turn, this_first
 from iforest_lab.text import RefusalError, label, number, trimmed
 
 OPEN, SKIPPED = "-", "x"

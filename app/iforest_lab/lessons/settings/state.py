@@ -12,8 +12,7 @@ from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.real import RealDataLesson
 from iforest_lab.lessons.settings.trials import HEIGHTS, Heights, Trial, heights, trial
-from iforest_lab.lessons.stops import next_stop, this_first
-from iforest_lab.measuring import in_turn
+from iforest_lab.measuring import in_turn, this_first
 
 
 class Spread(NamedTuple):
@@ -107,7 +106,7 @@ class Settings(RealDataLesson):
 
     @action
     def advance(self, by: int) -> None:
-        setattr(self, self.dial, next_stop(self.STOPS[self.dial], self.value, by))
+        setattr(self, self.dial, self.next_stop(self.STOPS[self.dial], self.value, by))
 
     @action
     def try_small(self) -> None:
