@@ -5,12 +5,14 @@ parent's. So all trees can grow at once, more trees leave the earlier ones as th
 seed gives the same forest under any version of NumPy.
 """
 
+import secrets
+
 import numpy as np
 
 from iforest.arrays import Floats, Ints, Words
 
 # What a key is used for. Each use gets a stream of its own.
-LEFT, RIGHT, SAMPLE, COLUMN, OTHER_COLUMN, THRESHOLD = range(6)
+LEFT, RIGHT, SAMPLE, COLUMN, OTHER_COLUMN, THRESHOLD, WEIGHT, INSERT = range(8)
 
 
 def derive(keys: Words, label: int | Ints) -> Words:
@@ -21,6 +23,11 @@ def derive(keys: Words, label: int | Ints) -> Words:
     return z ^ (z >> np.uint64(31))
 
 
+def seed_from(random_state: int | None) -> int:
+    """The seed that was asked for, or else a new one."""
+    return secrets.randbits(32) if random_state is None else random_state
+
+
 def tree_keys(seed: int, n_trees: int) -> Words:
     """One key for each tree."""
     return derive(derive(np.array([seed], dtype=np.uint64), 0), np.arange(n_trees))
@@ -29,6 +36,18 @@ def tree_keys(seed: int, n_trees: int) -> Words:
 def uniform(keys: Words, label: int | Ints) -> Floats:
     """One number in [0, 1) for each key."""
     return (derive(keys, label) >> np.uint64(11)).astype(np.float64) * 2.0**-53
+
+
+def uniforms(keys: Words, label: int, count: int) -> Floats:
+    """Keys x count numbers in [0, 1)."""
+    return uniform(derive(keys, label)[..., None], np.arange(count))
+
+
+def gaussians(keys: Words, label: int, count: int) -> Floats:
+    """Keys x count standard normal numbers, by the Box-Muller transform."""
+    u, turn = np.split(uniforms(keys, label, count + count % 2), 2, axis=-1)
+    radius, angle = np.sqrt(-2 * np.log(1 - u)), 2 * np.pi * turn
+    return np.concatenate([radius * np.cos(angle), radius * np.sin(angle)], axis=-1)[..., :count]
 
 
 def below(keys: Words, label: int | Ints, n: int | Ints) -> Ints:

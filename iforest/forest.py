@@ -1,7 +1,6 @@
 """Isolation Forest (Liu, Ting and Zhou, ICDM 2008)."""
 
 import copy
-import secrets
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, Self
@@ -12,10 +11,18 @@ from numpy.typing import ArrayLike
 from iforest import chance
 from iforest.arrays import Floats, Ints
 from iforest.credit import credit_by_column
+from iforest.cuts import AXIS_PARALLEL, Rule
 from iforest.growing import grow
-from iforest.inputs import Columns, training_table, whole_number
+from iforest.inputs import (
+    MAX_SEED,
+    Columns,
+    optional_number,
+    settings_of,
+    training_table,
+    whole_number,
+)
 from iforest.record import Nodes, read_only
-from iforest.routing import read_leaves
+from iforest.routing import Blocks, read_leaves
 from iforest.trees import Tree
 
 
@@ -37,6 +44,8 @@ class IsolationForest:
     height_limit: int
     seed: int  # the seed that was used
 
+    _SPARE_LEVELS = 0  # beyond psi, for a tree grown in full whose cuts may miss every row
+
     def __init__(
         self,
         n_estimators: int = 100,
@@ -47,34 +56,30 @@ class IsolationForest:
         random_state: int | None = None,
     ) -> None:
         self.n_estimators = whole_number("n_estimators", n_estimators, 1)
-        if max_samples is not None:
-            max_samples = whole_number("max_samples", max_samples, 2)
+        self.max_samples = optional_number("max_samples", max_samples, 2)
         if max_depth not in (None, "auto"):
             max_depth = whole_number("max_depth", max_depth, 1)
-        if top_kurtosis is not None:
-            top_kurtosis = whole_number("top_kurtosis", top_kurtosis, 1)
-        if random_state is not None:
-            random_state = whole_number("random_state", random_state, 0, 2**64 - 1)
-        self.max_samples, self.max_depth, self.random_state = max_samples, max_depth, random_state
-        self.top_kurtosis = top_kurtosis
+        self.max_depth = max_depth
+        self.top_kurtosis = optional_number("top_kurtosis", top_kurtosis, 1)
+        self.random_state = optional_number("random_state", random_state, 0, MAX_SEED)
 
     def __repr__(self) -> str:
-        names = "n_estimators", "max_samples", "max_depth", "top_kurtosis", "random_state"
-        return f"IsolationForest({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        return settings_of(self)
 
     def fit(self, X: ArrayLike) -> Self:
         """Grow the trees on a table of finite numbers. No labels are used."""
-        table, self.columns = training_table(X)
+        table, columns = training_table(X)
+        rule = self._rule(min(columns.count, self.top_kurtosis or columns.count))
+        self.columns = columns
         self.psi = min(self.max_samples or len(table), len(table))
-        self.seed = secrets.randbits(32) if self.random_state is None else self.random_state
+        self.seed = chance.seed_from(self.random_state)
         ceil_log2_psi = (self.psi - 1).bit_length()
-        self.height_limit = (
-            ceil_log2_psi if self.max_depth == "auto" else self.max_depth or self.psi
-        )
+        in_full = self.psi + self._SPARE_LEVELS
+        self.height_limit = ceil_log2_psi if self.max_depth == "auto" else self.max_depth or in_full
 
         keys = chance.tree_keys(self.seed, self.n_estimators)
         self.samples = read_only(chance.subsamples(keys, len(table), self.psi))
-        self.nodes = grow(table, self.samples, keys, self.height_limit, self.top_kurtosis)
+        self.nodes = grow(table, self.samples, keys, rule, self.height_limit, self.top_kurtosis)
         vars(self).pop("trees", None)
         return self
 
@@ -114,7 +119,7 @@ class IsolationForest:
         # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
         typical = self.typical_path_length
         mean = np.zeros(len(table))
-        for rows, by_tree in read_leaves(nodes, table, nodes.h - typical, height_limit):
+        for rows, by_tree in self._read(table, nodes.h - typical, height_limit):
             block = mean[rows]
             for distance in by_tree:
                 block += distance
@@ -126,13 +131,25 @@ class IsolationForest:
         """h for each row in each tree: rows x trees."""
         nodes, table = self._fitted(), self.columns.match(X)
         h = np.empty((len(nodes.roots), len(table)))
-        for rows, by_tree in read_leaves(nodes, table, nodes.h, height_limit):
+        for rows, by_tree in self._read(table, nodes.h, height_limit):
             h[:, rows] = list(by_tree)
         return h.T
 
     def explain(self, X: ArrayLike) -> Floats:
         """The cuts that each column saved each row. A row's credits sum to c(psi) - E[h]."""
-        return credit_by_column(self._fitted(), self.columns.match(X), self.typical_path_length)
+        if self._fitted().tilt:
+            raise ValueError(
+                "an oblique cut mixes columns, so no one column can be credited with it: "
+                "use trees[i].trace to see the cuts, or an IsolationForest to explain"
+            )
+        return credit_by_column(self.nodes, self.columns.match(X), self.typical_path_length)
+
+    def _rule(self, n_columns: int) -> Rule:
+        """How to cut a table of this many columns. The forest's relatives differ here."""
+        return AXIS_PARALLEL
+
+    def _read(self, table: Floats, h: Floats, height_limit: int | None) -> Blocks[np.float64]:
+        return read_leaves(self.nodes, table, h, height_limit)
 
     def _fitted(self) -> Nodes:
         if not hasattr(self, "nodes"):

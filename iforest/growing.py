@@ -7,16 +7,21 @@ from numpy.typing import NDArray
 
 from iforest import chance
 from iforest.arrays import Floats, Ints, Words
-from iforest.cuts import draw_cuts
+from iforest.cuts import Rule
 from iforest.kurtosis import heaviest_tailed
-from iforest.record import Nodes
+from iforest.record import Nodes, Tilt
 
 # Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
 _BATCH_ROWS, _BATCH_CELLS = 1 << 15, 1 << 21
 
 
 def grow(
-    X: Floats, samples: Ints, keys: Words, height_limit: int, top_kurtosis: int | None = None
+    X: Floats,
+    samples: Ints,
+    keys: Words,
+    rule: Rule,
+    height_limit: int,
+    top_kurtosis: int | None = None,
 ) -> Nodes:
     """One tree for each key, on the rows of X in the matching line of `samples`."""
     step = max(1, min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1]) // samples.shape[1])
@@ -28,12 +33,18 @@ def grow(
             columns = heaviest_tailed(sampled, top_kurtosis)
             sampled = np.take_along_axis(sampled, columns[:, None], axis=2)
         rows = sampled.reshape(-1, columns.shape[1])
-        tree, depth, size, column, *cut = _grow_together(rows, keys[i : i + step], height_limit)
-        batches.append([depth, size, np.where(column < 0, -1, columns[tree, column]), *cut])
-    return Nodes(*map(np.concatenate, zip(*batches, strict=True)))
+        tree, depth, size, column, *cut, terms, weights = _grow_together(
+            rows, keys[i : i + step], rule, height_limit
+        )
+        if top_kurtosis is not None:
+            column = np.where(column < 0, -1, columns[tree, column])
+            terms = columns[tree[:, None], terms]
+        batches.append([depth, size, column, *cut, terms, weights])
+    *arrays, terms, weights = map(np.concatenate, zip(*batches, strict=True))
+    return Nodes(*arrays, tilt=Tilt(terms, weights) if rule.terms else None)
 
 
-def _grow_together(X: Floats, keys: Words, height_limit: int) -> list[NDArray[Any]]:
+def _grow_together(X: Floats, keys: Words, rule: Rule, height_limit: int) -> list[NDArray[Any]]:
     rows = np.arange(len(X))  # always listed node after node
     tree = np.arange(len(keys))
     size = np.full(len(keys), len(X) // len(keys))
@@ -42,22 +53,24 @@ def _grow_together(X: Floats, keys: Words, height_limit: int) -> list[NDArray[An
     for depth in range(height_limit + 1):
         column = np.full(len(size), -1)
         threshold, low, high = np.full((3, len(size)), np.nan)
-        levels.append((tree, np.full(len(size), depth), size, column, threshold, low, high))
+        tilt = [np.zeros((len(size), rule.terms), dtype=kind) for kind in (np.intp, float)]
+        record = column, threshold, low, high, *tilt
+        levels.append((tree, np.full(len(size), depth), size, *record))
 
         # A node is a leaf at the height limit, or with one row, ...
-        crowded = size > 1
+        crowded = size > rule.leaf_size
         if depth == height_limit or not crowded.any():
             break
         node, rows = np.flatnonzero(crowded), rows[crowded.repeat(size)]
         size = size[node]
-        cuts, goes_right = draw_cuts(X, rows, size, keys[node])
+        cuts, goes_right = rule.draw(X, rows, size, keys[node])
 
         # ... or with identical rows.
-        made = cuts.low < cuts.high
+        made = np.less(*cuts[2:4])  # low < high
         if not made.all():
             stays = made.repeat(size)
             node, size, rows, goes_right = node[made], size[made], rows[stays], goes_right[stays]
-        for recorded, drawn in zip((column, threshold, low, high), cuts, strict=True):
+        for recorded, drawn in zip(record, cuts, strict=False):
             recorded[node] = drawn[made]
 
         # The smallest integer type lets NumPy use its radix sort.
@@ -73,4 +86,4 @@ def _grow_together(X: Floats, keys: Words, height_limit: int) -> list[NDArray[An
 
     arrays = list(map(np.concatenate, zip(*levels, strict=True)))
     tree_by_tree = arrays[0].argsort(kind="stable")
-    return [array[tree_by_tree] for array in arrays]
+    return [array.take(tree_by_tree, axis=0) for array in arrays]

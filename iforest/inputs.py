@@ -1,5 +1,6 @@
 """Checking what callers pass in: arrays, nested lists and data frames."""
 
+import inspect
 import numbers
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from iforest.arrays import Floats
+
+MAX_SEED = 2**64 - 1
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Columns:
 
     def match(self, X: Any) -> Floats:
         """X as rows of these columns. Named columns are matched by name, in any order."""
-        if self.names is not None and self.count > 1 and (isinstance(X, dict) or _is_series(X)):
+        if self.names is not None and (isinstance(X, dict) or (self.count > 1 and _is_series(X))):
             self._require(list(X.keys()))
             X = [X[name] for name in self.names]
         elif self.names is not None and (names := _names(X)) is not None and names != self.names:
@@ -53,15 +56,33 @@ class Columns:
 
 def training_table(X: Any) -> tuple[Floats, Columns]:
     """X as a table to fit on, with its columns. A flat sequence is one column."""
+    table, columns = first_rows(X)
+    if len(table) < 2:
+        raise ValueError(f"at least 2 rows are needed to isolate one, not {len(table)}")
+    return table, columns
+
+
+def first_rows(X: Any) -> tuple[Floats, Columns]:
+    """The rows that tell a model its columns, however few they are."""
     table = _array(X)
     if table.ndim < 2:
         table = table.reshape(-1, 1)
     if table.shape[1] == 0:
         raise ValueError("the table has no column")
-    if len(table) < 2:
-        raise ValueError(f"at least 2 rows are needed to isolate one, not {len(table)}")
     columns = Columns(table.shape[1], _names(X))
     return columns.match(table), columns
+
+
+def optional_number(name: str, value: object, least: int, most: int | None = None) -> int | None:
+    """The same as `whole_number`, for an argument that may be None."""
+    return None if value is None else whole_number(name, value, least, most)
+
+
+def fraction(name: str, value: object) -> float:
+    """The value of an argument that must lie from 0 to 1."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= float(value) <= 1:
+        return float(value)
+    raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}")
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
@@ -72,6 +93,12 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return number
     bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
     raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}")
+
+
+def settings_of(model: object) -> str:
+    """A model as the call that makes it."""
+    names = inspect.signature(type(model)).parameters
+    return f"{type(model).__name__}({', '.join(f'{n}={getattr(model, n)!r}' for n in names)})"
 
 
 def _is_series(X: Any) -> bool:

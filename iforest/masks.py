@@ -16,6 +16,7 @@ from iforest.record import Nodes
 MAX_LEVELS = 8  # the turns fill one byte
 _SORT_PAYS_FROM = 100  # cuts on one column
 _CACHED_SETS = 128  # `accumulate` strides across the masks, so it is given few at a time
+_TILE_ROWS, _TILE_SUMS = 1024, 1 << 15  # weighted sums are made and used within the cache
 
 
 class MaskRouter:
@@ -27,9 +28,14 @@ class MaskRouter:
         self._n_trees = len(nodes.roots)
 
         cuts = np.flatnonzero(nodes.is_cut & (nodes.depth < levels))
-        cuts = cuts[np.lexsort((nodes.threshold[cuts], nodes.column[cuts]))]
-        self._columns, starts = np.unique(nodes.column[cuts], return_index=True)
-        self._spans = [slice(*span) for span in pairwise([*starts, len(cuts)])]
+        self._normals = None
+        if nodes.tilt:
+            self._normals = np.zeros((len(cuts), nodes.tilt.columns.max() + 1))
+            np.put_along_axis(self._normals, nodes.tilt.columns[cuts], nodes.tilt.weights[cuts], 1)
+        else:
+            cuts = cuts[np.lexsort((nodes.threshold[cuts], nodes.column[cuts]))]
+            self._columns, starts = np.unique(nodes.column[cuts], return_index=True)
+            self._spans = [slice(*span) for span in pairwise([*starts, len(cuts)])]
         self._thresholds = nodes.threshold[cuts]
         self._goes_left = np.empty((len(cuts), self._words), dtype=np.uint64)
 
@@ -49,9 +55,12 @@ class MaskRouter:
         # Rows are dealt out to bits in the order that _bytes_from_planes will collect them in.
         dealt = np.resize(np.arange(len(block)), (8, 8 * self._words)).T.ravel()
         columns = block.take(dealt, axis=0).T
-        for column, span in zip(self._columns, self._spans, strict=True):
-            values = np.ascontiguousarray(columns[column])
-            _rows_below(values, self._thresholds[span], out=self._goes_left[span])
+        if self._normals is not None:
+            _sums_below(columns, self._normals, self._thresholds, out=self._goes_left)
+        else:
+            for column, span in zip(self._columns, self._spans, strict=True):
+                values = np.ascontiguousarray(columns[column])
+                _rows_below(values, self._thresholds[span], out=self._goes_left[span])
 
         planes = np.zeros((MAX_LEVELS, self._n_trees, self._words), dtype=np.uint64)
         sets = ~np.zeros((1, self._words), dtype=np.uint64)
@@ -108,6 +117,28 @@ def _rows_below(values: Floats, thresholds: Floats, out: Words) -> None:
     for first in range(0, len(out), _CACHED_SETS):
         sets = out[first : first + _CACHED_SETS + 1]
         np.bitwise_or.accumulate(sets, out=sets)
+
+
+def _sums_below(columns: Floats, normals: Floats, thresholds: Floats, out: Words) -> None:
+    """For each oblique cut, the set of rows whose weighted sum is below its threshold."""
+    # As one more term, the threshold leaves only a sign to read, which is several times faster.
+    planes = np.column_stack([normals, -thresholds])
+    rows = np.ones((planes.shape[1], columns.shape[1]))
+    rows[:-1] = columns[: normals.shape[1]]
+    n_tiles = -(-rows.shape[1] // _TILE_ROWS)
+    width = 64 * -(-out.shape[1] // n_tiles)
+    step = _TILE_SUMS // width
+    for first in range(0, rows.shape[1], width):
+        tile = np.ascontiguousarray(rows[:, first : first + width])
+        sets = out.view(np.uint8)[:, first // 8 : (first + width) // 8]
+        sums = np.empty((step, tile.shape[1]))
+        with np.errstate(over="ignore"):  # an overflow keeps its sign
+            for cut in range(0, len(planes), step):
+                some = planes[cut : cut + step]
+                below = np.matmul(some, tile, out=sums[: len(some)]) < 0
+                sets[cut : cut + step] = np.packbits(below, bitorder="little").reshape(
+                    len(some), -1
+                )
 
 
 def _bytes_from_planes(planes: Words) -> NDArray[np.uint8]:

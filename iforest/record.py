@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,11 +21,19 @@ def read_only(array: A) -> A:
     return array
 
 
+class Tilt(NamedTuple):
+    """An oblique cut tests a weighted sum of columns in place of one column: nodes x terms."""
+
+    columns: Ints
+    weights: Floats
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Nodes:
     """One entry a node: tree after tree, and within a tree level after level, left to right.
 
     That order alone fixes who is whose child. A leaf has column -1 and NaN for the rest of its cut.
+    With a `tilt`, threshold, low and high are values of the sum, and `column` weighs most in it.
     """
 
     depth: Ints  # edges from the root
@@ -35,9 +43,10 @@ class Nodes:
     low: Floats  # the threshold was drawn between the node's least value in that column ...
     high: Floats  # ... and its greatest
     c: Callable[[Ints], Floats] = field(default=scoring.c, kw_only=True)  # an import keeps its own
+    tilt: Tilt | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        for array in self.arrays().values():
+        for array in (*self.arrays().values(), *(self.tilt or ())):
             read_only(array)
 
     def __len__(self) -> int:
@@ -50,7 +59,9 @@ class Nodes:
     def of_trees(self, start: int, stop: int) -> dict[str, Any]:
         """The fields of a record that holds only these trees, as views of this one."""
         span = slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
-        return {name: array[span] for name, array in self.arrays().items()} | {"c": self.c}
+        arrays = {name: array[span] for name, array in self.arrays().items()}
+        tilt = self.tilt and Tilt(self.tilt.columns[span], self.tilt.weights[span])
+        return arrays | {"c": self.c, "tilt": tilt}
 
     def levels(self, height_limit: int | None) -> int:
         """How many cuts a walk can meet under this height limit."""
@@ -67,6 +78,8 @@ class Nodes:
 
     def cells(self, low: ArrayLike, high: ArrayLike) -> tuple[Floats, Floats]:
         """Each node's part of the box from `low` to `high`, as its two corners: nodes x columns."""
+        if self.tilt:
+            raise ValueError("oblique cuts make cells that are not boxes")
         lows, highs = np.empty((2, len(self), np.size(low)))
         lows[self.roots], highs[self.roots] = low, high
         cuts = np.flatnonzero(self.is_cut)

@@ -11,29 +11,43 @@ from iforest.masks import MAX_LEVELS, MaskRouter
 from iforest.record import Nodes
 
 V = TypeVar("V", bound=np.generic)
+Blocks = Iterator[tuple[slice, Iterable[NDArray[V]]]]
 
 BLOCK_ROWS = 8192  # rows routed at once, so that memory does not grow with rows x trees
 _MASKS_PAY_FROM = 400  # rows
 
 
+def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
+    """What each row's node compares with its threshold: one value, or a weighted sum."""
+    row_start = np.arange(0, X.size, X.shape[1])
+    if nodes.tilt is None:
+        return X.take(row_start + nodes.column.take(node), mode="clip")
+    columns, weights = nodes.tilt.columns.take(node, 0), nodes.tilt.weights.take(node, 0)
+    total = np.zeros(node.shape)
+    for term in range(columns.shape[-1]):
+        total += X.take(row_start + columns[..., term]) * weights[..., term]
+    return total
+
+
 def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
     """Move each row of X down from its node in `start`. A row that is at a leaf stays there."""
-    node, row_start = start, np.arange(0, X.size, X.shape[1])
+    node = start
     for _ in range(levels):
-        value = X.take(row_start + nodes.column.take(node), mode="clip")
-        node = nodes.left.take(node) + (value >= nodes.threshold.take(node))
+        node = nodes.left.take(node) + (tested(nodes, X, node) >= nodes.threshold.take(node))
     return node
 
 
 def read_leaves(
     nodes: Nodes, X: Floats, values: NDArray[V], height_limit: int | None = None
-) -> Iterator[tuple[slice, Iterable[NDArray[V]]]]:
+) -> Blocks[V]:
     """For each block of rows, and in it for tree after tree: `values` at the leaves reached.
 
     Under a height limit, the node at that depth counts as the leaf.
     """
     levels = nodes.levels(height_limit)
-    if len(X) < _MASKS_PAY_FROM or levels == 0:
+    # Each term of an oblique cut makes a walk dearer, so masks pay sooner.
+    terms = nodes.tilt.columns.shape[1] if nodes.tilt else 1
+    if len(X) * terms < _MASKS_PAY_FROM or levels == 0:
         start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(X)))
         leaves = walk(nodes, np.ascontiguousarray(X, dtype=float), start, levels)
         yield slice(0, len(X)), (values[leaf] for leaf in leaves)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from iforest.arrays import Floats, Ints
 from iforest.inputs import Columns
 from iforest.record import Nodes
-from iforest.routing import walk
+from iforest.routing import tested, walk
 
 
 class Step(NamedTuple):
@@ -27,6 +27,7 @@ class Step(NamedTuple):
     side: Literal["left", "right"]
     rows_before: int
     rows_left: int  # sampled rows still with this row after the cut
+    weights: dict[Hashable, float] | None = None  # of an oblique cut, whose `value` is the sum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +54,10 @@ class Tree(Nodes):
         return [self._step(table[0], self.parent[child], child) for child in path[1:]]
 
     def _step(self, x: Floats, node: int, child: int) -> Step:
-        column = int(self.column[node])
+        column, weights = int(self.column[node]), None
+        if self.tilt:
+            terms = zip(*(array[node].tolist() for array in self.tilt), strict=True)
+            weights = {self.columns.name(j): weight for j, weight in terms if weight}
         return Step(
             node=int(node),
             depth=int(self.depth[node]),
@@ -62,8 +66,9 @@ class Tree(Nodes):
             low=float(self.low[node]),
             high=float(self.high[node]),
             threshold=float(self.threshold[node]),
-            value=float(x[column]),
+            value=float(tested(self, x[None], np.array([node]))[0]),
             side="left" if child == self.left[node] else "right",
             rows_before=int(self.size[node]),
             rows_left=int(self.size[child]),
+            weights=weights,
         )

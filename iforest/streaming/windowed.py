@@ -1,0 +1,50 @@
+"""iForestASD (Ding and Fei, 2013): an Isolation Forest that is refitted when the stream drifts."""
+
+import numpy as np
+
+from iforest.arrays import Floats
+from iforest.forest import IsolationForest
+from iforest.inputs import MAX_SEED, fraction
+from iforest.streaming.stream import BlockModel
+
+
+class WindowedForest(BlockModel):
+    """A forest fitted on one window scores those that follow, until too much of one looks odd.
+
+    threshold: a row that scores this or more counts as an anomaly.
+    drift_rate: the paper's u. A window with this share of anomalies becomes the new normal.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        window_size: int = 256,
+        *,
+        threshold: float = 0.6,
+        drift_rate: float = 0.25,
+        random_state: int | None = None,
+    ) -> None:
+        super().__init__(n_estimators, window_size, random_state)
+        self.threshold = fraction("threshold", threshold)
+        self.drift_rate = fraction("drift_rate", drift_rate)
+        self.forest: IsolationForest | None = None  # the one that is scoring now
+        self.anomaly_rate = float("nan")  # of the last full window
+        self.refits = 0
+
+    def _score(self, rows: Floats) -> Floats:
+        assert self.forest is not None
+        return self.forest.anomaly_score(rows)
+
+    def _learn(self, window: Floats) -> None:
+        if self.forest is not None:
+            odd = self._score(window) >= self.threshold
+            if not self.forest.nodes.height:
+                # Grown on identical rows, it scores everything 0.5 and would never see a drift.
+                odd = (window != self._first_row).any(axis=1)
+            self.anomaly_rate = float(odd.mean())
+            if self.anomaly_rate < self.drift_rate:
+                return
+            self.refits += 1
+        seed = (self.seed + self.refits) & MAX_SEED
+        self.forest = IsolationForest(self.n_estimators, None, random_state=seed).fit(window)
+        self._first_row: Floats = np.array(window[0])

@@ -1,0 +1,96 @@
+"""The family beside its peers, at equal settings: python -m tests.benchmarks.family FOLDER
+
+FOLDER holds the benchmark sets as .npz files. Run it with OMP_NUM_THREADS=1, so that every library
+has one thread. Libraries take turns, and a time is the median of its turns' processor time.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from isotree import IsolationForest as Isotree
+from pysad.models import IForestASD
+from river.anomaly import HalfSpaceTrees as RiverTrees
+
+import iforest
+from tests.core.oracles import rrcf_stream
+
+SETS = "breastw", "ionosphere", "annthyroid", "mammography", "satellite", "shuttle", "smtp", "cover"
+ISOTREE = {"sample_size": 256, "max_depth": 8, "ntrees": 100, "missing_action": "fail"}
+
+
+def load(folder, name):
+    data = np.load(next(p for p in Path(folder).glob("*.npz") if name in p.name.lower()))
+    return data["X"].astype(float), data["y"]
+
+
+def compare(name, y, ours, peer, turns=5):
+    """Each of the two gives scores, of which the last len(y) are judged."""
+    times, aucs = np.empty((2, turns, 2))
+    for seed in range(turns):
+        for i, run in enumerate((ours, peer)):
+            start = time.process_time()
+            scores = run(seed)
+            times[seed, i] = 1000 * (time.process_time() - start)
+            aucs[seed, i] = iforest.auc(y, scores[-len(y) :])
+    (a, b), (p, q) = np.median(times, axis=0), aucs.mean(axis=0)
+    print(f"| {name} | {a:,.0f} | {b:,.0f} | {b / a:.1f}× | {p:.3f} | {q:.3f} |", flush=True)
+
+
+def batch(name, X, y, ours, **options):
+    compare(
+        name,
+        y,
+        lambda seed: ours(random_state=seed).fit(X).anomaly_score(X),
+        lambda seed: Isotree(**ISOTREE, **options, nthreads=1, random_seed=seed).fit(X).predict(X),
+    )
+
+
+def river_stream(X, seed):
+    limits = dict(enumerate(zip(X[:250].min(axis=0), X[:250].max(axis=0), strict=True)))
+    model, scores = RiverTrees(25, 15, 250, limits, seed), []
+    for row in X.tolist():
+        scores.append(model.score_one(x := dict(enumerate(row))))
+        model.learn_one(x)
+    return scores
+
+
+def pysad_stream(X, seed):
+    model, scores = IForestASD(X[:256], 256, drift_threshold=0.25, random_state=seed), []
+    for row in X[256:]:
+        scores.append(np.ravel(model.score_partial(row))[0])
+        model.fit_partial(row)
+    return scores
+
+
+def streams(X, y):
+    for ours, peer, n in (
+        (iforest.RandomCutForest, rrcf_stream, 2000),
+        (iforest.HalfSpaceTrees, river_stream, 4000),
+        (iforest.WindowedForest, pysad_stream, 1000),
+    ):
+        for calls, how in (1, "one call"), (n, "a call a row"):
+
+            def run(seed, ours=ours, parts=tuple(np.split(X[:n], calls))):
+                return np.concatenate(list(map(ours(random_state=seed).update, parts)))
+
+            name = f"`{ours.__name__}`, {n:,} rows, {how}"
+            compare(name, y[256:n], run, lambda seed, peer=peer, n=n: peer(X[:n], seed), turns=3)
+
+
+def main(folder):
+    print("| Run | Ours, ms | Peer, ms | Ratio | Our AUC | Peer's AUC |\n|---|---|---|---|---|---|")
+    for name in SETS:
+        X, y = load(folder, name)
+        options = {"ndim": X.shape[1], "coefs": "normal", "standardize_data": False}
+        batch(f"Extended, {name}", X, y, iforest.ExtendedIsolationForest, ntry=1, **options)
+    options = {"ndim": 2, "ntry": 10, "prob_pick_avg_gain": 1, "penalize_range": True}
+    masking = iforest.datasets.clustered_anomalies(4096, 0.1, 1.95, 0.09)
+    for name, data in ("masking data", masking), ("mammography", load(folder, "mammography")):
+        batch(f"SCiForest, {name}", *data, iforest.SCiForest, **options)
+    streams(*load(folder, "shuttle"))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
