@@ -44,9 +44,8 @@ def heaviest_column(columns: Ints, weights: Floats) -> Ints:
 
 
 def weighted_sums(values: Floats, weights: Floats) -> Floats:
-    """A sum for each row, term by term as routing takes it, so that the two round alike."""
-    terms = values * weights
-    total: Floats = terms[:, 0].copy()
-    for term in terms.T[1:]:
-        total += term
+    """A sum over the last axis. Growing and walking both use it, so that they round alike."""
+    if values.shape[-1] == 2:  # too short a run for einsum
+        return values[..., 0] * weights[..., 0] + values[..., 1] * weights[..., 1]
+    total: Floats = np.einsum("...j,...j->...", np.ascontiguousarray(values), weights)
     return total

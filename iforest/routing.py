@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from iforest.arrays import Floats, Ints
 from iforest.masks import MAX_LEVELS, MaskRouter
+from iforest.oblique import weighted_sums
 from iforest.record import Nodes
 
 V = TypeVar("V", bound=np.generic)
@@ -23,10 +24,8 @@ def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
     if nodes.tilt is None:
         return X.take(row_start + nodes.column.take(node), mode="clip")
     columns, weights = nodes.tilt.columns.take(node, 0), nodes.tilt.weights.take(node, 0)
-    total = np.zeros(node.shape)
-    for term in range(columns.shape[-1]):
-        total += X.take(row_start + columns[..., term]) * weights[..., term]
-    return total
+    columns += row_start[:, None].repeat(columns.shape[-1], axis=1)
+    return weighted_sums(X.take(columns), weights)
 
 
 def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
