@@ -151,4 +151,4 @@ def _bytes_from_planes(planes: Words) -> NDArray[np.uint8]:
         upper ^= swap
         swap <<= np.uint64(gap)
         lower ^= swap
-    return planes.swapaxes(0, 1).reshape(planes.shape[1], -1).view(np.uint8)
+    return planes.swapaxes(0, 1).copy().reshape(planes.shape[1], -1).view(np.uint8)

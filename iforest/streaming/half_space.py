@@ -14,8 +14,8 @@ class HalfSpaceTrees(BlockModel):
 
     A row goes down until it meets a node whose mass r, its count in the last full window, is at
     most `size_limit` of that window. The paper sums r 2^depth over the trees, and low is odd. The
-    score here is -log2 of that sum plus one, per tree and row of the window: high is odd, and one
-    more means half as crowded.
+    score here counts the halvings from the greatest possible sum down to that one: high is odd,
+    and one more means half as crowded.
     """
 
     def __init__(
@@ -40,7 +40,8 @@ class HalfSpaceTrees(BlockModel):
         stops[-1] = True
         depth = stops.argmax(axis=0)
         total = (np.take_along_axis(mass, depth[None], axis=0)[0] * np.exp2(depth)).sum(axis=0)
-        scores: Floats = np.log2(self.n_estimators * self.window_size / (total + 1))
+        greatest = self.n_estimators * self.window_size * 2.0**self.max_depth
+        scores: Floats = np.log2((greatest + 1) / (total + 1))
         return scores
 
     def _learn(self, window: Floats) -> None:

@@ -56,6 +56,14 @@ def test_many_rows_at_once_score_as_each_does_alone(kind, max_depth):
     assert forest.anomaly_score(X)[::90] == pytest.approx(alone)
 
 
+@pytest.mark.parametrize("n", [1, 12, 64, 65, 300])
+def test_a_wide_table_is_routed_as_its_traces_say_however_few_its_rows(n):
+    X = np.random.RandomState(0).standard_normal((300, 40))
+    forest = ExtendedIsolationForest(3, random_state=0).fit(X)
+    walked = np.column_stack([tree.h[tree.leaves(X[:n])] for tree in forest.trees])
+    assert (forest.path_length_by_tree(X[:n]) == walked).all()
+
+
 @both
 def test_more_trees_leave_the_earlier_ones_as_they_were(kind):
     few, many = (kind(n, random_state=3).fit(GAUSSIAN.round()) for n in (3, 140))

@@ -171,15 +171,15 @@ def test_the_score_of_a_new_row_is_its_mean_codisp_on_insertion(row):
 
 
 def test_half_space_mass_is_the_last_windows_count_times_two_to_the_depth():
-    model = HalfSpaceTrees(7, 10, max_depth=12, random_state=0)
+    model, most = HalfSpaceTrees(7, 10, max_depth=12, random_state=0), 70 * 2**12 + 1
     model.update([0.0] * 8 + [1.0] * 2)
     # Equal rows stay together to the bottom. The window that is filling does not count yet.
     assert model.update([0.0, 1.0] * 5) == pytest.approx(
-        np.log2(70 / (7 * np.array([8, 2] * 5) * 2**12 + 1))
+        np.log2(most / (7 * np.array([8, 2] * 5) * 2**12 + 1))
     )
-    assert model.update(1.0) == pytest.approx(np.log2(70 / (7 * 5 * 2**12 + 1)))
-    at_root = HalfSpaceTrees(7, 10, size_limit=1).update(np.arange(11))[-1]
-    assert at_root == pytest.approx(np.log2(70 / 71))
+    assert model.update(1.0) == pytest.approx(np.log2(most / (7 * 5 * 2**12 + 1)))
+    at_root = HalfSpaceTrees(7, 10, max_depth=12, size_limit=1).update(np.arange(11))[-1]
+    assert at_root == pytest.approx(np.log2(most / 71))
 
 
 def test_half_space_trees_rank_as_well_as_rivers():
