@@ -1,12 +1,16 @@
 """The score at every pixel of the plane."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from iforest import IsolationForest, score_from_path_length
 from iforest.arrays import Floats
+from iforest_lab.jobs import Steps
 from iforest_lab.points import Frame
 
 PIXELS = 420, 300  # across, up
+_COARSE, _LINES_A_STEP = (113, 85), 8
 
 
 def pixel_centres(frame: Frame) -> list[Floats]:
@@ -37,3 +41,15 @@ def score_map(forest: IsolationForest, frame: Frame) -> Floats:
     )
     total = changes.reshape(len(ys) + 1, -1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
     return score_from_path_length(total / forest.n_estimators, forest.psi)
+
+
+def sampled_map(score: Callable[[Floats], Floats], frame: Frame) -> Steps[Floats]:
+    """The same for any model: scored on a coarser grid, and interpolated between."""
+    xs, ys = map(np.linspace, frame.low, frame.high, _COARSE)
+    grid, lines = np.dstack(np.meshgrid(xs, ys)), list[Floats]()
+    for first in range(0, len(ys), _LINES_A_STEP):
+        yield first / len(ys)
+        lines.extend(score(grid[first : first + _LINES_A_STEP].reshape(-1, 2)).reshape(-1, len(xs)))
+    fine_xs, fine_ys = pixel_centres(frame)
+    across = np.array([np.interp(fine_xs, xs, line) for line in lines])
+    return np.column_stack([np.interp(fine_ys, ys, column) for column in across.T])

@@ -6,6 +6,7 @@ has one thread. Libraries take turns, and a time is the median of its turns' pro
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,10 @@ def batch(name, X, y, ours, **options):
     )
 
 
+def our_stream(kind, parts, seed):
+    return np.concatenate(list(map(kind(random_state=seed).update, parts)))
+
+
 def river_stream(X, seed):
     limits = dict(enumerate(zip(X[:250].min(axis=0), X[:250].max(axis=0), strict=True)))
     model, scores = RiverTrees(25, 15, 250, limits, seed), []
@@ -71,12 +76,9 @@ def streams(X, y):
         (iforest.WindowedForest, pysad_stream, 1000),
     ):
         for calls, how in (1, "one call"), (n, "a call a row"):
-
-            def run(seed, ours=ours, parts=tuple(np.split(X[:n], calls))):
-                return np.concatenate(list(map(ours(random_state=seed).update, parts)))
-
+            run = partial(our_stream, ours, np.split(X[:n], calls))
             name = f"`{ours.__name__}`, {n:,} rows, {how}"
-            compare(name, y[256:n], run, lambda seed, peer=peer, n=n: peer(X[:n], seed), turns=3)
+            compare(name, y[256:n], run, partial(peer, X[:n]), turns=3)
 
 
 def main(folder):

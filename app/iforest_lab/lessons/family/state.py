@@ -1,0 +1,157 @@
+"""Four forests on the same points, and a replay of one tree of any of them."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import param
+
+from iforest import Step, Tree
+from iforest.arrays import Floats
+from iforest_lab import sets
+from iforest_lab.jobs import Job, Steps, part
+from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest_lab.lessons.family import forests
+from iforest_lab.lessons.family.forests import METHODS, TREES, Picture
+from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
+from iforest_lab.plots.cells import normal
+
+T = TypeVar("T")
+
+
+class EachMethod(Job[None], Generic[T]):
+    """The same work for each method in turn, with the results so far."""
+
+    def __init__(self, work: Callable[[str], Steps[T]], methods: dict[str, str]) -> None:
+        self.of: dict[str, T] = {}
+        super().__init__(self._run(work, methods))
+
+    def _run(self, work: Callable[[str], Steps[T]], methods: dict[str, str]) -> Steps[None]:
+        for i, (name, method) in enumerate(methods.items()):
+            self.of[name] = yield from part(work(method), i / len(methods), (i + 1) / len(methods))
+
+
+class Family(Lesson):
+    """The maps fill in one after another, and then the comparison on real data."""
+
+    key = "family"
+    METHODS, PLACES, SETS, FORESTS = METHODS, PLACES, sets.SETS, forests
+    shade = staticmethod(forests.shade)
+
+    data = choice(PLACES)
+    level = param.Integer(default=1, bounds=(0, 1), doc="The extended forest's extension level.")
+    method = choice(METHODS, default="extended")
+    x = param.Number(default=2.2, bounds=(FRAME.low[0], FRAME.high[0]), step=0.1)
+    y = param.Number(default=2.2, bounds=(FRAME.low[1], FRAME.high[1]), step=0.1)
+    tree = param.Integer(default=1, bounds=(1, TREES))
+    cut = param.Integer(default=0, bounds=(0, 0), doc="Cuts replayed so far.")
+    real = choice(["breastw", "satellite", "ionosphere", "shuttle"])
+
+    @property
+    def X(self) -> Floats:
+        return points(self.data, self.seed)
+
+    @derived_from("level")
+    def in_use(self) -> dict[str, str]:
+        """At extension level 0, the extended forest is the standard one."""
+        return {name: name for name in METHODS} | ({} if self.level else {"extended": "standard"})
+
+    @derived_from("data", "seed", "level")
+    def pictures(self) -> EachMethod[Picture]:
+        data, seed = self.data, self.seed
+        return EachMethod(lambda method: forests.picture(method, data, seed), self.in_use)
+
+    @derived_from("real", "seed")
+    def aucs(self) -> EachMethod[float]:
+        real, seed = self.real, self.seed
+        return EachMethod(lambda name: forests.real_auc(name, real, seed), {m: m for m in METHODS})
+
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        return [self.pictures, self.aucs]
+
+    @derived_from("data", "seed", "level", "method", "tree")
+    def shown(self) -> Tree:
+        """The tree being replayed."""
+        model = forests.forest(self.in_use[self.method], self.data, self.seed)
+        return model.trees[int(self.tree) - 1]
+
+    @derived_from("shown", "x", "y")
+    def steps(self) -> list[Step]:
+        """The cuts that the chosen place meets."""
+        return self.shown.trace([self.x, self.y])
+
+    @derived_from("shown", "x", "y")
+    def path(self) -> list[int]:
+        """The nodes from the root to its leaf."""
+        return self.shown.path(self.shown.leaves([self.x, self.y])[0])
+
+    @property
+    def weights(self) -> Floats:
+        """Those of x and y in the latest cut."""
+        return normal(self.shown, self.path[self.cut - 1])
+
+    @property
+    def done(self) -> bool:
+        """Whether the replay has reached the leaf."""
+        return bool(self.cut == len(self.steps))
+
+    @derived_from("seed")
+    def ghost(self) -> list[Floats]:
+        """The standard and the extended forest's scores for the ghost and a place as far away."""
+        return [
+            forests.forest(method, "two_blobs", self.seed).anomaly_score(PLACES["two_blobs"])
+            for method in ("standard", "extended")
+        ]
+
+    @action
+    def advance(self, by: int) -> None:
+        """One cut on or back. Past either end, on to the next method."""
+        names = list(METHODS)
+        if 0 <= self.cut + by <= len(self.steps):
+            self.cut += by
+        elif 0 <= (at := names.index(self.method) + by) < len(names):
+            self.method = names[at]
+            self.cut = 0 if by > 0 else len(self.steps)
+
+    @action
+    def new_tree(self) -> None:
+        self.tree = self.tree % TREES + 1
+
+    @action
+    def follow(self, place: int) -> None:
+        """Follow A (0) or B (1)."""
+        self.x, self.y = PLACES[self.data][place]
+
+    @action
+    def click_plane(self, _: None, x: float, y: float) -> None:
+        self.x, self.y = FRAME.nearest(x, y).round(1).tolist()
+
+    @action
+    def show(self, method: str, data: str) -> None:
+        """A method where it is at its most telling, with its first cut made."""
+        self.set("data", data)
+        self.set("method", method)
+        self.follow(0)
+        self.set_up(level=1, cut=1)
+
+    @action
+    def try_untilt(self) -> None:
+        self.set_up(data="blob", method="extended", level=0)
+
+    @action
+    def try_clusters(self) -> None:
+        self.show("sciforest", "clusters")
+
+    @action
+    def try_hole(self) -> None:
+        self.set_up(data="ring", method="sciforest", level=1, cut=0)
+
+    @param.depends("data", watch=True)
+    def _data_changed(self) -> None:
+        self.follow(0)
+        self._rewind()
+
+    @param.depends("seed", "level", "method", "x", "y", "tree", watch=True, on_init=True)
+    def _rewind(self) -> None:
+        self.param.cut.bounds = 0, len(self.steps)
+        self.cut = 0

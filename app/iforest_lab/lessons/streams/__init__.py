@@ -1,0 +1,1 @@
+"""A month of web traffic."""

@@ -1,0 +1,191 @@
+"""Playing back three detectors' run over a series."""
+
+import time
+from typing import Any
+
+import numpy as np
+import param
+
+from iforest.arrays import Floats
+from iforest.streaming.traffic import LENGTHS, STEPS, Event, Series
+from iforest_lab.jobs import Job, Steps, part
+from iforest_lab.lessons.base import action, choice, derived_from
+from iforest_lab.lessons.real import RealDataLesson
+from iforest_lab.lessons.streams import watching
+from iforest_lab.lessons.streams.series import MAX_INJECTED, SOURCES, Source, load, read_events
+from iforest_lab.lessons.streams.watching import DETECTORS, FEATURES, Refit, Run, Setup, watch
+from iforest_lab.sets.catalogue import SERIES
+from iforest_lab.text import RefusalError
+
+_TICK_SECONDS = 1 / 20
+_WINDOW, _REAL_WINDOW = 40, 256
+_OPENS_AT = {"traffic": 150, "quiet": 84}  # A real series opens at its end.
+
+
+class Streams(RealDataLesson):
+    """`step` is only an index into a finished run, so playing costs no work."""
+
+    key = "streams"
+    SETS, DETECTORS, KINDS, WATCHING = SERIES, DETECTORS, tuple(LENGTHS), watching
+
+    data = choice(SOURCES)
+    features = choice(FEATURES)
+    window = param.Integer(default=_WINDOW, bounds=(16, 80), doc="Rows, for the made-up series.")
+    injected = param.String(default="", doc="The learner's own events.")
+    step = param.Integer(
+        default=_OPENS_AT["traffic"], bounds=(0, STEPS), doc="The values that have arrived."
+    )
+
+    _due = 0.0  # when the next tick should come
+
+    @property
+    def source(self) -> Source:
+        return SOURCES[self.data]
+
+    @property
+    def is_real(self) -> bool:
+        return bool(self.source.windows)
+
+    @property
+    def setup(self) -> Setup:
+        if self.is_real:
+            return Setup(self.data, self.seed, self.features, _REAL_WINDOW)
+        return Setup(self.data, self.seed, self.features, self.window, self.injected)
+
+    @derived_from("setup", "here")
+    def series(self) -> Series:
+        """Empty until it has been downloaded."""
+        setup = self.setup
+        return (
+            load(setup.data, setup.seed, setup.injected) if self.here else Series(np.empty(0), ())
+        )
+
+    @derived_from("setup", "here")
+    def rows(self) -> Floats:
+        return self.setup.rows() if self.here else np.empty((0, 1))
+
+    @derived_from("setup", "here")
+    def experiment(self) -> Job[Run | None]:
+        return Job(_watch(self.setup, self.here))
+
+    @property
+    def run(self) -> Run | None:
+        return self.experiment.result
+
+    @property
+    def events(self) -> list[Event]:
+        """Those that have begun."""
+        return [event for event in self.series.events if event.start < self.step]
+
+    @property
+    def caught(self) -> list[int]:
+        """How many of them each detector has caught."""
+        hits = [self.run.caught(event, self.step) for event in self.events] if self.run else []
+        return [int(n) for n in np.reshape(hits, (-1, len(DETECTORS))).sum(axis=0)]
+
+    @property
+    def refits(self) -> list[Refit]:
+        """Those that have happened."""
+        return [refit for refit in self.run.refits if refit.step <= self.step] if self.run else []
+
+    @property
+    def memories(self) -> list[tuple[int, int]]:
+        """For each detector, the steps whose rows it takes as normal now."""
+        lag, size, now = self.setup.lag, self.setup.window, self.step
+        fitted = self.refits[-1].step if self.refits else lag + size
+        swapped = max(now - (now - lag) % size, lag + size)
+        return [(max(stop - size, 0), min(stop, now)) for stop in (fitted, swapped, now)]
+
+    @derived_from("seed")
+    def answer(self) -> Job[list[int]]:
+        return Job(_outage_caught(self.seed))
+
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        return [*super().jobs, self.answer] if self.guess else super().jobs
+
+    def day(self, step: int) -> int:
+        """The day in which a step falls, counting from 1."""
+        return step // self.source.steps_a_day + 1
+
+    @property
+    def tick_after(self) -> int | None:
+        if not (self.running and self.run):
+            return None
+        return max(1, round(1000 * (self._due - time.monotonic())))
+
+    def interrupt(self, next_action: str) -> None:
+        """An event can be injected without stopping."""
+        if next_action != "inject":
+            super().interrupt(next_action)
+
+    @action
+    def advance(self, by: int) -> None:
+        """A step on or back. A real series moves in strides, to be through as soon as a month."""
+        self._move(by * -(-self.entry.rows // STEPS))
+
+    @action
+    def play(self) -> None:
+        """Play, from the start if the end has been reached, or pause."""
+        self.running = self.here and not self.running
+        if self.running and self.step == self.entry.rows:
+            self.step = 0
+        self._due = time.monotonic()
+
+    @action
+    def tick(self) -> None:
+        if self.running:
+            # Keeping to a timetable takes the time of each round trip out of the next wait.
+            self._due = max(self._due + _TICK_SECONDS, time.monotonic() - 2 * _TICK_SECONDS)
+            self.advance(1)
+            self.running = self.step < self.entry.rows
+
+    @action
+    def inject(self, kind: str) -> None:
+        """Start an event with the next value. When paused, move on to its end."""
+        if self.is_real or self.step == STEPS or kind not in LENGTHS:
+            raise RefusalError("notice.no_action")
+        if len(read_events(self.injected)) == MAX_INJECTED:
+            raise RefusalError("streams.too_many", most=MAX_INJECTED)
+        self.injected = f"{self.injected}~{kind}{self.step}".lstrip("~")
+        self._move(1 if self.running else LENGTHS[kind])
+
+    @action
+    def try_flat(self) -> None:
+        self._start("traffic", "spread", "", 120)
+
+    @action
+    def try_drift(self) -> None:
+        self._start("quiet", "raw", "drift84", 140)
+
+    @action
+    def try_siege(self) -> None:
+        self._start("quiet", "raw", "~".join(f"spike{at}" for at in range(90, 130, 4)), 140)
+
+    def _start(self, data: str, features: str, injected: str, step: int) -> None:
+        self.set_up(data=data, features=features, window=_WINDOW, injected=injected, step=step)
+
+    def _move(self, by: int) -> None:
+        self.step = min(max(self.step + by, 0), self.entry.rows)
+
+    def _parse(self, name: str, text: str) -> object:
+        if name == "injected":
+            read_events(text)
+        return super()._parse(name, text)
+
+    @param.depends("data", watch=True)
+    def _data_changed(self) -> None:
+        self.param.step.bounds = 0, self.entry.rows
+        self.set_up(injected="", step=_OPENS_AT.get(self.data, self.entry.rows))
+
+
+def _outage_caught(seed: int) -> Steps[list[int]]:
+    """How many detectors catch the month's outage with raw values, and with rolling spread."""
+    outage = next(event for event in load("traffic", seed).events if event.kind == "outage")
+    raw = yield from part(watch(Setup("traffic", seed, "raw", _WINDOW)), 0, 0.5)
+    spread = yield from part(watch(Setup("traffic", seed, "spread", _WINDOW)), 0.5, 1)
+    return [int(run.caught(outage, STEPS).sum()) for run in (raw, spread)]
+
+
+def _watch(setup: Setup, here: bool) -> Steps[Any]:
+    return (yield from watch(setup)) if here else None
