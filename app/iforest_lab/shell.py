@@ -50,11 +50,8 @@ class Shell(pn.viewable.Viewer):
             with preferences.using(self._lab.preferences):
                 await jobs.aside(partial(self._lab.handle, "work"))
         finally:
-            # Until the page has loaded, the newer Panel changes it only under the document's lock.
-            if pn.state.loaded:
-                self._reply(number)
-            else:
-                pn.state.execute(partial(self._reply, number), schedule=True)
+            # The newer Panel loses changes that are not made under the document's lock.
+            pn.state.execute(partial(self._reply, number), schedule=True)
 
     def _reply(self, number: int) -> None:
         with pn.io.hold():

@@ -12,6 +12,7 @@ from iforest_lab.lessons.base import Lesson, View
 PARTS = {
     "idea": ["cuts", "forest", "algorithm", "score", "subsample"],
     "practice": ["distance", "benchmark", "settings", "noise", "pitfalls"],
+    "family": ["family", "streams"],
     "yours": ["explain"],
 }
 LESSONS = [key for keys in PARTS.values() for key in keys]

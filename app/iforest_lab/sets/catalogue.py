@@ -27,15 +27,19 @@ class Entry:
         return self.url.rpartition("/")[2]
 
 
-SETS = {
-    name: Entry(**fields)
-    for name, fields in tomllib.loads(iforest_assets.read("data/sets.toml")).items()
-}
+def _read(file: str) -> dict[str, Entry]:
+    entries = tomllib.loads(iforest_assets.read(f"data/{file}.toml"))
+    return {name: Entry(**fields) for name, fields in entries.items()}
+
+
+SETS, SERIES = _read("sets"), _read("series")
 STAND_IN = "mulcross"  # The original is not to be had.
 
 
 def entry(name: str) -> Entry:
     """A set's entry, by name."""
+    if name in SERIES:
+        return SERIES[name]
     if name not in SETS:
         raise ValueError(f"there is no set {name!r}: choose from {', '.join(SETS)}")
     return SETS[name]
