@@ -71,8 +71,10 @@ def ranges(values: Floats, size: Ints) -> tuple[Floats, Floats]:
 
 def _varying_column(table: Floats, size: Ints, keys: Words) -> Ints:
     starts = size.cumsum() - size
-    varies = np.logical_or.reduceat(table != table[starts.repeat(size)], starts)
-    seen = varies.cumsum(axis=1)
+    changes = np.packbits(table[1:] != table[:-1], axis=1)  # from each row to the next, in bits
+    changes[starts[1:] - 1] = 0
+    varies = np.unpackbits(np.bitwise_or.reduceat(changes, starts), axis=1)
+    seen = varies.cumsum(axis=1, dtype=np.intp)
     pick = chance.below(keys, chance.OTHER_COLUMN, seen[:, -1])
     column: Ints = np.argmax(seen > pick[:, None], axis=1)
     return column

@@ -111,7 +111,9 @@ class IsolationForest:
 
     def anomaly_score(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """The paper's s for each row, in (0, 1]. Higher is odder."""
-        return np.exp2(self.path_length(X, height_limit) / -self.typical_path_length)
+        exponent = self.path_length(X, height_limit)
+        exponent /= -self.typical_path_length
+        return np.exp2(exponent, out=exponent)
 
     def path_length(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """E[h] for each row. A height limit stops the walks early, with no refit."""

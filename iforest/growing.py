@@ -12,7 +12,7 @@ from iforest.kurtosis import heaviest_tailed
 from iforest.record import Nodes, Tilt
 
 # Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
-_BATCH_ROWS, _BATCH_CELLS = 1 << 15, 1 << 21
+_BATCH_ROWS, _BATCH_CELLS, _BATCH_TERMS = 1 << 15, 1 << 22, 1 << 18
 
 
 def grow(
@@ -24,19 +24,23 @@ def grow(
     top_kurtosis: int | None = None,
 ) -> Nodes:
     """One tree for each key, on the rows of X in the matching line of `samples`."""
-    step = max(1, min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1]) // samples.shape[1])
+    most = min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1], _BATCH_TERMS // (rule.terms or 1))
+    step = max(1, most // samples.shape[1])
     batches = []
     for i in range(0, len(keys), step):
-        sampled = np.ascontiguousarray(X[samples[i : i + step]], dtype=float)
-        columns = np.broadcast_to(np.arange(X.shape[1]), (len(sampled), X.shape[1]))
-        if top_kurtosis is not None:
-            columns = heaviest_tailed(sampled, top_kurtosis)
-            sampled = np.take_along_axis(sampled, columns[:, None], axis=2)
-        rows = sampled.reshape(-1, columns.shape[1])
+        sample, columns = samples[i : i + step], None
+        if len(X) <= sample.size and top_kurtosis is None:
+            table, rows = X, sample
+        else:  # Only the sampled rows are copied, tree after tree.
+            table, rows = X[sample], np.arange(sample.size)
+            if top_kurtosis is not None:
+                columns = heaviest_tailed(table.astype(float, copy=False), top_kurtosis)
+                table = np.take_along_axis(table, columns[:, None], axis=2)
+        table = np.ascontiguousarray(table, dtype=float).reshape(-1, table.shape[-1])
         tree, depth, size, column, *cut, terms, weights = _grow_together(
-            rows, keys[i : i + step], rule, height_limit
+            table, rows.ravel(), keys[i : i + step], rule, height_limit
         )
-        if top_kurtosis is not None:
+        if columns is not None:
             column = np.where(column < 0, -1, columns[tree, column])
             terms = columns[tree[:, None], terms]
         batches.append([depth, size, column, *cut, terms, weights])
@@ -44,10 +48,12 @@ def grow(
     return Nodes(*arrays, tilt=Tilt(terms, weights) if rule.terms else None)
 
 
-def _grow_together(X: Floats, keys: Words, rule: Rule, height_limit: int) -> list[NDArray[Any]]:
-    rows = np.arange(len(X))  # always listed node after node
+def _grow_together(
+    X: Floats, rows: Ints, keys: Words, rule: Rule, height_limit: int
+) -> list[NDArray[Any]]:
+    """`rows` lists the rows of X node after node, and is kept so."""
     tree = np.arange(len(keys))
-    size = np.full(len(keys), len(X) // len(keys))
+    size = np.full(len(keys), len(rows) // len(keys))
     levels = []
 
     for depth in range(height_limit + 1):

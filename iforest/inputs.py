@@ -46,7 +46,9 @@ class Columns:
     def _finite(self, table: Any) -> Floats:
         # float32 and integers stay as they are, to be widened a block at a time.
         numeric = table if np.can_cast(table.dtype, float) else _floats(table)
-        if numeric.size and not (np.isfinite(numeric.min()) and np.isfinite(numeric.max())):
+        with np.errstate(over="ignore", invalid="ignore"):
+            suspect = numeric.dtype.kind == "f" and not np.isfinite(numeric.sum())  # one quick pass
+        if suspect and not np.isfinite(numeric).all():
             row, column = divmod(int(np.isfinite(numeric).argmin()), self.count)
             cause = "infinite" if np.isinf(numeric[row, column]) else "NaN or not a number"
             value = str(table[row, column])

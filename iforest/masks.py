@@ -16,7 +16,7 @@ from iforest.record import Nodes
 MAX_LEVELS = 8  # the turns fill one byte
 _SORT_PAYS_FROM = 100  # cuts on one column
 _CACHED_SETS = 128  # `accumulate` strides across the masks, so it is given few at a time
-_TILE_ROWS, _TILE_SUMS = 1024, 1 << 15  # weighted sums are made and used within the cache
+_TILE_ROWS, _TILE_CELLS = 1024, 1 << 15  # numbers that are made and used within the cache
 
 
 class MaskRouter:
@@ -54,13 +54,15 @@ class MaskRouter:
         """Trees x rows. Bit k says whether the row went right at depth k."""
         # Rows are dealt out to bits in the order that _bytes_from_planes will collect them in.
         dealt = np.resize(np.arange(len(block)), (8, 8 * self._words)).T.ravel()
-        columns = block.take(dealt, axis=0).T
+        columns = np.empty((block.shape[1], len(dealt)))
+        step = max(64, _TILE_CELLS // block.shape[1])
+        for first in range(0, len(dealt), step):  # A transpose is quick only within the cache.
+            columns[:, first : first + step] = block.take(dealt[first : first + step], axis=0).T
         if self._normals is not None:
             _sums_below(columns, self._normals, self._thresholds, out=self._goes_left)
         else:
             for column, span in zip(self._columns, self._spans, strict=True):
-                values = np.ascontiguousarray(columns[column])
-                _rows_below(values, self._thresholds[span], out=self._goes_left[span])
+                _rows_below(columns[column], self._thresholds[span], out=self._goes_left[span])
 
         planes = np.zeros((MAX_LEVELS, self._n_trees, self._words), dtype=np.uint64)
         sets = ~np.zeros((1, self._words), dtype=np.uint64)
@@ -127,7 +129,7 @@ def _sums_below(columns: Floats, normals: Floats, thresholds: Floats, out: Words
     rows[:-1] = columns[: normals.shape[1]]
     n_tiles = -(-rows.shape[1] // _TILE_ROWS)
     width = 64 * -(-out.shape[1] // n_tiles)
-    step = _TILE_SUMS // width
+    step = _TILE_CELLS // width
     for first in range(0, rows.shape[1], width):
         tile = np.ascontiguousarray(rows[:, first : first + width])
         sets = out.view(np.uint8)[:, first // 8 : (first + width) // 8]

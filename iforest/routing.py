@@ -67,4 +67,4 @@ def read_leaves(
 
     for first in range(0, len(X), step):
         rows = slice(first, first + step)
-        yield rows, read(np.ascontiguousarray(X[rows], dtype=float))
+        yield rows, read(np.ascontiguousarray(X[rows]))

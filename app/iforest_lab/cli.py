@@ -47,12 +47,15 @@ def _run(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from iforest_lab import commands, server
+    from iforest_lab import server
 
     if options.host and not options.classroom:
         raise RefusalError("command.host_alone")
-    fields = commands.link_to(options) if options.file else {}
-    fields |= Preferences(lang=options.lang).link_fields()
+    fields = Preferences(lang=options.lang).link_fields()
+    if options.file:
+        from iforest_lab.commands import link_to
+
+        fields |= link_to(options)
     link = f"?{urlencode(fields)}" if fields else ""
     class_host = (options.host or server.EVERY_NETWORK) if options.classroom else None
     server.serve(

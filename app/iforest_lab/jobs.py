@@ -21,8 +21,9 @@ _worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="jobs")
 class Job(Generic[T]):
     """Steps, and how far they have come."""
 
-    def __init__(self, steps: Steps[T]) -> None:
-        self._steps = steps
+    def __init__(self, steps: Steps[T], waits: bool = False) -> None:
+        """A job that `waits` on the network does not queue with those that compute."""
+        self._steps, self.waits = steps, waits
         self.progress = 0.0
         self.result: T | None = None
         self.started = self.done = self.cancelled = False
@@ -64,9 +65,10 @@ def finish(steps: Steps[T]) -> T:
     return job.result  # type: ignore[return-value]
 
 
-async def aside(work: Callable[[], None]) -> None:
+async def aside(work: Callable[[], None], waits: bool) -> None:
     """Do a slice of work without holding up other visitors. Pyodide has no threads, or others."""
     if sys.platform == "emscripten":
         work()
     else:
-        await asyncio.get_running_loop().run_in_executor(_worker, copy_context().run, work)
+        threads = None if waits else _worker
+        await asyncio.get_running_loop().run_in_executor(threads, copy_context().run, work)

@@ -41,14 +41,14 @@ class Shell(pn.viewable.Viewer):
         finally:  # The page waits for an answer before it asks again.
             # New work gets its first slice at once, so that quick work shows no progress bar.
             if (job := lab.lesson.job) and (request["action"] == "work" or not job.started):
-                pn.state.execute(partial(self._work, request["number"]))
+                pn.state.execute(partial(self._work, request["number"], job.waits))
             else:
                 self._reply(request["number"])
 
-    async def _work(self, number: int) -> None:
+    async def _work(self, number: int, waits: bool) -> None:
         try:
             with preferences.using(self._lab.preferences):
-                await jobs.aside(partial(self._lab.handle, "work"))
+                await jobs.aside(partial(self._lab.handle, "work"), waits)
         finally:
             # The newer Panel loses changes that are not made under the document's lock.
             pn.state.execute(partial(self._reply, number), schedule=True)

@@ -1,4 +1,4 @@
-"""How quickly the lab answers in Chromium, on localhost: python -m tests.benchmarks.browser
+"""The lab's main actions in Chromium, on localhost: python -m tests.benchmarks.browser
 
 A time runs from the input event until the frame that holds the last repaint which it caused.
 """
@@ -8,62 +8,33 @@ import time
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import SCREEN, Tab, launch, serving
+from tests.benchmarks.stopwatch import click, open_tab, report, timed
+from tests.browser.driver import launch, serving
 
-STOPWATCH = """
-const watch = (window.watch = {})
-const afterFrame = () => {
-    const channel = new MessageChannel()
-    channel.port1.onmessage = () => { watch.end = performance.now(); watch.first ??= watch.end }
-    channel.port2.postMessage(0)
-}
-for (const kind of ["click", "keydown", "pointerup"]) {
-    addEventListener(kind, (event) => { watch.start = event.timeStamp }, true)
-}
-// Bokeh clears a canvas to repaint it. It draws markers with fill.
-const { fill } = CanvasRenderingContext2D.prototype
-CanvasRenderingContext2D.prototype.fill = function (...args) {
-    if (!watch.painting) {
-        watch.painting = true
-        queueMicrotask(() => { watch.painting = false; afterFrame() })
+# From a click until the frame after the one in which the last map's scores appear.
+MAPS = """(root) => new Promise((done) => {
+    const start = performance.now()
+    const watch = new MutationObserver(() => {
+        if (root.dataset.link === link || root.querySelectorAll(".places").length < 4) return
+        watch.disconnect()
+        requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - start)))
+    })
+    const link = root.dataset.link
+    watch.observe(root, { subtree: true, childList: true, attributes: true })
+    root.querySelector("[data-action=next_seed]").click()
+})"""
+
+# The time of each frame that shows a new step.
+FRAMES = """(root) => new Promise((done) => {
+    const times = []
+    let shown = root.dataset.link
+    const frame = (now) => {
+        if (shown !== (shown = root.dataset.link)) times.push(now)
+        shown.endsWith("step=240") ? done(times) : requestAnimationFrame(frame)
     }
-    return fill.apply(this, args)
-}
-watch.text = (root) => new MutationObserver(() => requestAnimationFrame(afterFrame))
-    .observe(root, { subtree: true, characterData: true, childList: true })
-"""
-QUIET = "watch.end > (watch.start ?? 0) && performance.now() - watch.end > 250"
-
-
-def open_tab(browser, address, query):
-    page = browser.new_page(viewport=SCREEN)  # a new context, so nothing is cached
-    page.add_init_script(STOPWATCH)
-    tab = Tab(page, address)
-    page.goto(f"{address}?{query}")
-    page.wait_for_function(QUIET, polling=100)
-    tab.finished().page.locator(".lab").evaluate("root => watch.text(root)")
-    return tab
-
-
-def timed(tab, act):
-    act()
-    time.sleep(0.15)  # so that the driver's own polling does not compete for the processor
-    tab.page.wait_for_function(QUIET, polling=100)
-    tab.ready().page.wait_for_function(QUIET, polling=100)
-    return tab.page.evaluate("watch.end - watch.start")
-
-
-def click(tab, control):
-    """A bare mouse click, without the checks that Playwright would run in the page meanwhile."""
-    control.hover()
-    tab.page.mouse.down()
-    time.sleep(0.05)  # as a finger does
-    return timed(tab, tab.page.mouse.up)
-
-
-def report(name, times, target=None):
-    median, p95 = np.percentile(times, [50, 95])
-    print(f"| {name} | {len(times)} | {median:.0f} | {p95:.0f} | {target or ''} |", flush=True)
+    root.querySelector("[data-action=play]").click()
+    requestAnimationFrame(frame)
+})"""
 
 
 def first_plots(browser, address):
@@ -102,10 +73,6 @@ def main():
                 context.close()
             return open_tab(browser, address, query)
 
-        def presses(query, name, count):
-            tab = lesson(query)
-            return [click(tab, tab.button(name)) for _ in range(count)]
-
         report("Cut once, 30 points", cut_once(lesson("")), 50)
         report("Cut once, Old Faithful", cut_once(lesson("data=faithful")), 50)
         keys = (["PageUp"] * 6 + ["PageDown"] * 6) * 5
@@ -122,15 +89,18 @@ def main():
         report("ψ toggle, first time", first, 500)
         report("ψ toggle, after that", again, 100)
 
-        report("Next step", presses("lesson=algorithm", "Next step", 40))
-        report("New tree", presses("", "New tree", 20))
-        report("Randomize the data", presses("", "Randomize the data", 20))
-        report("Add 1 tree, to 100", presses("lesson=forest&trees=100", "Add 1 tree", 20))
-        report("Add 100 trees, up to 500", presses("lesson=forest", "Add 100 trees", 5))
-        report("n slider, 30 to 1,024", slide(lesson("lesson=score"), "Rows per", ["ArrowUp"] * 8))
-        tab = lesson("")
-        links = tab.page.get_by_role("navigation").get_by_role("link").all()
-        report("Open lessons 2 to 4", [click(tab, link) for link in links[1:4]])
+        times = []
+        for data in "two_blobs", "blob", "wave", "ring", "clusters":
+            tab = lesson(f"lesson=family&data={data}")
+            for _ in range(2):
+                times.append(tab.finished().page.locator(".lab").evaluate(MAPS))
+        report("All four maps of `family`, for a new seed", times, 1500)
+
+        tab = lesson("lesson=streams&step=0")
+        start = time.perf_counter()
+        frames = tab.page.locator(".lab").evaluate(FRAMES)
+        rate = 240 / (time.perf_counter() - start)
+        report(f"Between steps of `streams`, at {rate:.1f} a second", np.diff(frames))
 
 
 if __name__ == "__main__":

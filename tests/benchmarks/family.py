@@ -1,13 +1,11 @@
-"""The family beside its peers, at equal settings: python -m tests.benchmarks.family FOLDER
+"""The family beside its peers, at equal settings: python -m tests.benchmarks.family
 
-FOLDER holds the benchmark sets as .npz files. Run it with OMP_NUM_THREADS=1, so that every library
+It needs the paper's sets and isotree. Run it with OMP_NUM_THREADS=1, so that every library
 has one thread. Libraries take turns, and a time is the median of its turns' processor time.
 """
 
-import sys
 import time
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from isotree import IsolationForest as Isotree
@@ -15,15 +13,20 @@ from pysad.models import IForestASD
 from river.anomaly import HalfSpaceTrees as RiverTrees
 
 import iforest
+from iforest_lab.sets import load
 from tests.core.oracles import rrcf_stream
 
-SETS = "breastw", "ionosphere", "annthyroid", "mammography", "satellite", "shuttle", "smtp", "cover"
+SETS = (
+    "breastw",
+    "ionosphere",
+    "annthyroid",
+    "mammography",
+    "satellite",
+    "shuttle",
+    "smtp",
+    "forestcover",
+)
 ISOTREE = {"sample_size": 256, "max_depth": 8, "ntrees": 100, "missing_action": "fail"}
-
-
-def load(folder, name):
-    data = np.load(next(p for p in Path(folder).glob("*.npz") if name in p.name.lower()))
-    return data["X"].astype(float), data["y"]
 
 
 def compare(name, y, ours, peer, turns=5):
@@ -75,24 +78,22 @@ def streams(X, y):
         (iforest.HalfSpaceTrees, river_stream, 4000),
         (iforest.WindowedForest, pysad_stream, 1000),
     ):
-        for calls, how in (1, "one call"), (n, "a call a row"):
-            run = partial(our_stream, ours, np.split(X[:n], calls))
-            name = f"`{ours.__name__}`, {n:,} rows, {how}"
-            compare(name, y[256:n], run, partial(peer, X[:n]), turns=3)
+        run = partial(our_stream, ours, np.split(X[:n], n))  # a row at a time, as the peers must
+        compare(f"`{ours.__name__}`, {n:,} rows", y[256:n], run, partial(peer, X[:n]), turns=1)
 
 
-def main(folder):
+def main():
     print("| Run | Ours, ms | Peer, ms | Ratio | Our AUC | Peer's AUC |\n|---|---|---|---|---|---|")
     for name in SETS:
-        X, y = load(folder, name)
+        X, y = load(name)
         options = {"ndim": X.shape[1], "coefs": "normal", "standardize_data": False}
         batch(f"Extended, {name}", X, y, iforest.ExtendedIsolationForest, ntry=1, **options)
     options = {"ndim": 2, "ntry": 10, "prob_pick_avg_gain": 1, "penalize_range": True}
     masking = iforest.datasets.clustered_anomalies(4096, 0.1, 1.95, 0.09)
-    for name, data in ("masking data", masking), ("mammography", load(folder, "mammography")):
+    for name, data in ("masking data", masking), ("mammography", load("mammography")):
         batch(f"SCiForest, {name}", *data, iforest.SCiForest, **options)
-    streams(*load(folder, "shuttle"))
+    streams(*load("shuttle"))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

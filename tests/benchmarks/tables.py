@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from sklearn import ensemble
 
 import iforest
-from tests.benchmarks.browser import click, open_tab
+from tests.benchmarks.stopwatch import click, open_tab
 from tests.browser.driver import launch, serving
 
 

@@ -10,13 +10,15 @@ from iforest_lab.preferences import LANGUAGES
 # Works one of the page's controls, chosen by two numbers from 0 to 1, the moment it is called.
 FIDGET = """(lab, [which, how]) => {
     const all = [...lab.querySelectorAll(`:is(.stage, .below) :is(button, select, input)`)]
-        .filter((e) => e.offsetParent && e.type !== "file" && !/download|fetch/.test(e.dataset.action))
+        .filter((e) => e.offsetParent && e.type !== "file" && e.dataset.action !== "download")
     const control = all[Math.floor(which * all.length)]
+    const { min, max } = control
     if (control.options) control.selectedIndex = Math.floor(how * control.options.length)
     else if (control.type === "text") control.value = how < 0.3 ? "x" : how * 100
-    else if (control.max) control.value = Math.round(+control.min + how * 1.1 * (control.max - control.min))
+    else if (max) control.value = Math.round(+min + how * 1.1 * (max - min))
     else return control.click()
-    for (const kind of ["input", "change"]) control.dispatchEvent(new Event(kind, { bubbles: true }))
+    for (const kind of ["input", "change"])
+        control.dispatchEvent(new Event(kind, { bubbles: true }))
 }"""
 
 

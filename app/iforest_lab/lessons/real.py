@@ -58,7 +58,7 @@ class RealDataLesson(Lesson):
     @action
     def download(self) -> None:
         """Fetch the chosen set."""
-        self.fetch = Job(_attempt(self.data))
+        self.fetch = Job(_attempt(self.data), waits=True)
 
     @param.depends("data", watch=True)
     def _drop_download(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from bokeh import models
+from numpy.typing import ArrayLike
 
 from iforest import Tree
 from iforest.arrays import Floats
@@ -104,9 +105,15 @@ class CutLines:
         self._labels = words(plot, "x y text anchor", background_fill_color=theme.CUT, **TAG)
 
     def show(
-        self, tree: Tree, frame: Frame, made: Sequence[int], latest: int | None, drawn: bool = True
+        self,
+        tree: Tree,
+        frame: Frame,
+        made: Sequence[int],
+        latest: int | None,
+        drawn: bool = True,
+        star: ArrayLike = (0, 0),
     ) -> None:
-        """`latest` has its range shown, and its threshold too if that has been `drawn`."""
+        """`latest` has its range shown, clear of the `star`, and its threshold once `drawn`."""
         lows, highs = cells(tree, frame)
         nodes = np.array(
             [n for n in made if n != latest] + [latest] * (latest is not None and drawn), int
@@ -122,11 +129,10 @@ class CutLines:
             for marks in self._range, self._bracket, self._labels:
                 marks.show()
         else:
-            self._show_range(tree, frame, latest, lows[latest].copy(), highs[latest].copy(), drawn)
+            self._show_range(tree, frame, latest, drawn, np.asarray(star))
 
-    def _show_range(
-        self, tree: Tree, frame: Frame, node: int, low: Floats, high: Floats, drawn: bool
-    ) -> None:
+    def _show_range(self, tree: Tree, frame: Frame, node: int, drawn: bool, star: Floats) -> None:
+        low, high = (corner[node].copy() for corner in cells(tree, frame))
         along, across = tree.column[node], 1 - tree.column[node]
         low[along], high[along] = tree.low[node], tree.high[node]
         self._range.between(low, high)
@@ -135,7 +141,7 @@ class CutLines:
         unit = (frame.high[across] - frame.low[across]) / 100
         before, after = low[across] - frame.low[across], frame.high[across] - high[across]
         outside = max(before, after) > (24 if along else 11) * unit
-        first = before >= after if outside else not along
+        first = before >= after if outside else 2 * star[across] > low[across] + high[across]
         edge = low[across] if first else high[across]
         unit = -unit if first == outside else unit
         a, b, p = tree.low[node], tree.high[node], tree.threshold[node]

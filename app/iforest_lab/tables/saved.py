@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
@@ -82,7 +83,7 @@ def _read(archive: zipfile.ZipFile) -> tuple[Source, dict[str, str]]:
 
 def _forest(archive: zipfile.ZipFile, n_columns: int, psi: int, yardstick: str) -> IsolationForest:
     """The trees are plain arrays, so opening a file can run no code."""
-    arrays = {
+    arrays: dict[str, Any] = {
         name: np.frombuffer(archive.read(f"model/{name}"), kind).astype(
             int if "i" in kind else float
         )

@@ -36,7 +36,9 @@ class AlgorithmView:
             fill_color=np.where(sampled, theme.POINT, theme.CARD),
             line_color=np.where(sampled, theme.CARD, theme.FAINT),
         )
-        self._cuts.show(tree, frame, made, lesson.cutting, drawn=now.line != "column")
+        self._cuts.show(
+            tree, frame, made, lesson.cutting, drawn=now.line != "column", star=lesson.x
+        )
         self._picked.at(lesson.x if lesson.scoring else np.empty(0))
 
         grown = np.isin(tree.parent, made) | ((tree.depth == 0) & (now.line != "limit"))

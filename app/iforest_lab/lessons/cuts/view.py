@@ -43,7 +43,7 @@ class CutsView:
         self._hovered.between(lows[hovered], highs[hovered])
         self._cell.between(lows[kept[-1:]], highs[kept[-1:]])
         self._dots.at(X, size=dot_size(len(X)), fill_alpha=0.3 + 0.7 * in_cell)
-        self._cuts.show(tree, frame, made, made[-1] if made else None)
+        self._cuts.show(tree, frame, made, made[-1] if made else None, star=lesson.x)
         self._picked.at(lesson.x)
         self._tree.show(tree, lesson.path, lesson.cut, ringed=lesson.hovered)
         self._verdict.show({theme.FAINT: lesson.depths}, this=lesson.depths[lesson.tree - 1])

@@ -97,12 +97,12 @@ class Streams(RealDataLesson):
         return [(max(stop - size, 0), min(stop, now)) for stop in (fitted, swapped, now)]
 
     @derived_from("seed")
-    def answer(self) -> Job[list[int]]:
+    def reveal(self) -> Job[list[int]]:
         return Job(_outage_caught(self.seed))
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [*super().jobs, self.answer] if self.guess else super().jobs
+        return [*super().jobs, self.reveal] if self.guess else super().jobs
 
     def day(self, step: int) -> int:
         """The day in which a step falls, counting from 1."""
