@@ -2,6 +2,9 @@
 
 import asyncio
 import contextlib
+import ctypes
+import gc
+import platform
 import socket
 import threading
 import webbrowser
@@ -82,7 +85,21 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
         if class_host:
             first, *others = (f"http://{name}:{port}/" for name in hosts)
             invitation = classroom.open_up(first, [url for url in others if "//127." not in url])
-        await asyncio.Event().wait()
+        most = 0
+        while True:
+            await asyncio.sleep(5)
+            visitors = len(server.get_sessions("/"))
+            if 2 * visitors < most:
+                _give_back_memory()
+                most = 0
+            most = max(most, visitors)
+
+
+def _give_back_memory() -> None:
+    """What visitors leave behind is held in cycles, and then by glibc, until asked for."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def free_port(asked: int | None, host: str = THIS_MACHINE) -> int:

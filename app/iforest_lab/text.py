@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache, reduce
-from numbers import Integral
+from numbers import Real
 from operator import getitem
 from typing import Any, NamedTuple
 
@@ -77,7 +77,7 @@ class _Isolated:
 
 def _plural(count: Any, forms: dict[str, str]) -> str:
     """Arabic also has forms for two, and for three to ten."""
-    few = isinstance(count, Integral) and 3 <= int(count) % 100 <= 10
+    few = isinstance(count, Real) and float(count) % 100 in range(3, 11)
     form = "one" if count == 1 else "two" if count == 2 else "few" if few else "other"
     return form if form in forms else "other"
 

@@ -1,8 +1,8 @@
 """Every control of every lesson, in Chromium: python -m tests.benchmarks.controls [LINK ...]
 
-A time runs from the input event until the first frame with the result or a progress bar. Each control
-is worked up to four times, from the lesson as it opens and from a heavy state of it. A *step* answers
-at once; a control that takes over 25 ms of the server's time, or starts long work, counts as a *refit*.
+A time runs from the input event until the first frame with the result or a progress bar. Each
+control is worked up to four times, from the lesson as it opens and from a heavy state of it. A step
+only moves through finished work; any other control counts as a refit.
 """
 
 import sys
@@ -27,6 +27,16 @@ HEAVY = [
     "lesson=pitfalls&picks=xxxxxxxxxxx",
     "lesson=explain&trees=2000&tab=columns",
 ]
+STEPS = {
+    "cuts": "pick_outlier pick_middle point cut_once step_back new_tree tool",
+    "algorithm": "advance jump begin step point",
+    "score": "depth go_to",
+    "distance": "new_tree",
+    "benchmark": "show",
+    "family": "advance new_tree follow x y method",
+    "streams": "advance step",
+    "explain": "by score choose tab set data-change",
+}
 # Controls that send the same action count as one.
 CONTROLS = """(lab) => [...new Set([...lab.querySelectorAll(":is(.stage, .tries) *")]
     .filter((e) => e.offsetParent && !["download", "play", "cancel"].includes(e.dataset.action))
@@ -42,10 +52,11 @@ WORK = """(lab, [selector, turn]) => new Promise((done) => {
     const start = performance.now()
     if (control.options) control.selectedIndex = (control.selectedIndex + 1) % control.length
     else if (control.type === "text") control.value = turn
-    else if (control.stepUp && control.max) control[+control.value < control.max ? "stepUp" : "stepDown"]()
+    else if (control.max) control.stepUp(+control.value < control.max ? 1 : -1)
     else control.click()
     if (lab.ariaBusy !== "true") {
-        for (const kind of ["input", "change"]) control.dispatchEvent(new Event(kind, { bubbles: true }))
+        for (const kind of ["input", "change"])
+            control.dispatchEvent(new Event(kind, { bubbles: true }))
     }
     answered(lab, start, done)
 })"""
@@ -60,8 +71,8 @@ OPEN = """(lab, key) => new Promise((done) => {
 ANSWERED = """window.answered = (lab, start, done) => new MutationObserver((_, observer) => {
     if (lab.ariaBusy === "true") return
     observer.disconnect()
-    const [waited, working] = [performance.now() - start, lab.dataset.working === "true"]
-    requestAnimationFrame(() => setTimeout(() => done([performance.now() - start, waited, working])))
+    const working = lab.dataset.working === "true"
+    requestAnimationFrame(() => setTimeout(() => done([performance.now() - start, working])))
 }).observe(lab, { attributes: true })"""
 
 
@@ -74,11 +85,11 @@ def work_all(tab, link):
         for turn in range(1 if "try_" in selector else 4):
             time.sleep(0.05)
             turns += filter(None, [lab.evaluate(WORK, [selector, turn])])
-            tab.ask("cancel") if turns and turns[-1][2] else tab.stop()
+            tab.ask("cancel") if turns and turns[-1][1] else tab.stop()
         if turns:
-            painted, waited, working = np.transpose(turns)
-            kind = "refit" if working.any() or np.median(waited) > 25 else "step"
-            times[kind][selector.split("=")[-1].strip("[]")] = painted
+            name = selector.split("=")[-1].strip("[]")
+            kind = "step" if name in STEPS.get(link.split("&")[0][7:], "").split() else "refit"
+            times[kind][name] = [painted for painted, _ in turns]
         tab.ask("open", f"?{link}").finished()
     return times
 
@@ -102,7 +113,10 @@ def main(links):
 
     print("| Lesson | Opens | Steps, p95 | Refits, p95 | Slowest |\n|---|---|---|---|---|")
     for key, kinds in rows.items():
-        p95 = [f"{np.percentile(sum(k.values(), []), 95):.0f}" if k else "" for k in kinds.values()]
+        p95 = [
+            f"{np.percentile(np.concatenate([*k.values()]), 95):.0f}" if k else ""
+            for k in kinds.values()
+        ]
         worst = max((max(t), name) for kind in kinds.values() for name, t in kind.items())
         print(f"| `{key}` | {opening[key]:.0f} | {' | '.join(p95)} | {worst[1]}, {worst[0]:.0f} |")
         for kind, found in kinds.items():

@@ -33,6 +33,7 @@ class Visitor:
         token = re.search(r'"token":"([^"]+)"', page.body.decode())[1]
         url = f"{address.replace('http', 'ws')}ws"
         self.socket, self.number = await websocket_connect(url, subprotocols=["bokeh", token]), 0
+        self.socket.protocol.set_nodelay(True)  # as a browser does
         await self.read("ACK")
         await self.send("PULL-DOC-REQ", {})
         self.page = re.search(r'ReactiveESM", ?"id": ?"([^"]+)"', await self.read('"roots"'))[1]
@@ -90,7 +91,7 @@ async def heavy(visitor):
 async def lesson(address, megabytes):
     queries = [list(CLICKS)[i % len(CLICKS)] for i in range(VISITORS)]
     visitors = [await Visitor().join(address, query) for query in queries]
-    busy, waits = await Visitor().join(address, "lesson=subsample&psi=256"), []
+    busy, waits = await Visitor().join(address, "lesson=subsample"), []
     students = (
         student(v, CLICKS[query], waits) for v, query in zip(visitors, queries, strict=True)
     )

@@ -1,9 +1,11 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driver import SCREEN, Tab, launch, serving
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

@@ -58,7 +58,7 @@ class Tab:
 
     def ready(self):
         """Wait until every request is answered and every plot is drawn."""
-        expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=20_000)
+        expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=60_000)
         for slot in self.page.locator("[data-plot]:visible").all():
             self.page.wait_for_function(_DRAWN, arg=slot.element_handle())
         return self

@@ -53,5 +53,5 @@ class DepthHistogram:
             text_color=inks,
             text_align=np.where(means.argsort(), "left", "right")
             if close
-            else np.where(means < bins / 12, "left", "center"),
+            else np.select([means < bins / 12, means > bins * 0.88], ["left", "right"], "center"),
         )

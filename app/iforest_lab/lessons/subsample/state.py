@@ -1,5 +1,6 @@
 """The same points, judged by forests that see more or fewer of them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import param
@@ -37,14 +38,19 @@ class Subsample(Lesson):
         """The AUC at each psi tried so far."""
         return {}
 
+    @derived_from("preset", "seed", "psi")
+    def running_trial(self) -> Job[None]:
+        """The trial on screen. As a job, it does not hold up other visitors."""
+        return Job(self._try([self.psi]))
+
     @derived_from("preset", "seed")
     def sweep(self) -> Job[None]:
         """Trying every size."""
-        return Job(self._sweep())
+        return Job(self._try(self.SIZES))
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [self.sweep]
+        return [self.running_trial, self.sweep]
 
     def run(self, psi: int) -> Trial:
         """The trial at one psi, which also goes on the curve."""
@@ -65,7 +71,8 @@ class Subsample(Lesson):
     def try_tiny(self) -> None:
         self.set_up(preset="plain", psi=4)
 
-    def _sweep(self) -> Steps[None]:
-        for done, psi in enumerate(self.SIZES, 1):
+    def _try(self, sizes: Sequence[int]) -> Steps[None]:
+        for done, psi in enumerate(sizes):
+            if done:
+                yield done / len(sizes)
             self.run(psi)
-            yield done / len(self.SIZES)
