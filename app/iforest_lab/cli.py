@@ -1,6 +1,7 @@
 """The `iforest-lab` command. Its imports wait until they are needed, so that --help is quick."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -14,8 +15,17 @@ from iforest_lab.text import RefusalError, plain, say
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return the exit status."""
     options = _parser().parse_args(arguments)
+    if options.classroom and arguments is None and sys.platform == "linux":
+        _use_the_system_allocator()
     with using(Preferences(lang=options.lang)):
         return _attempt(options)
+
+
+def _use_the_system_allocator() -> None:
+    """Python's own keeps most of what a class has used. It can only be chosen at the start."""
+    if "PYTHONMALLOC" not in os.environ:
+        environment = os.environ | {"PYTHONMALLOC": "malloc"}
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], environment)
 
 
 def _attempt(options: argparse.Namespace) -> int:

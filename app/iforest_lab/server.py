@@ -80,6 +80,9 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
             static_dirs={"assets": str(static)},
             location=False,  # the page keeps its own link
         )
+        if class_host:  # With a class connected, a full collection would stall it for a second.
+            gc.freeze()
+            gc.set_threshold(20_000, 10, 200)
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if class_host:

@@ -31,6 +31,7 @@ def test_theme_and_mode_keep_the_state_and_reset_clears_it(tab):
     sentence, light = tab.status.inner_text(), tab.layers("tree", "Scatter")[0]
     tab.press("Dark theme", "Presenter mode")
     expect(tab.status).to_have_text(sentence)
+    expect(tab.button("Presenter mode")).to_be_focused()
     dark = tab.layers("tree", "Scatter")[0]
     assert dark["x"] == light["x"]
     assert not set(dark["fill_color"]) & set(light["fill_color"])

@@ -104,7 +104,7 @@ def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
     page = html(visit(link))
     exec(unescape(re.search("<code>(.*?)</code></pre>", page, re.DOTALL)[1]), {})
     printed = [line.rsplit(": ", 1)[1] for line in capsys.readouterr().out.splitlines()]
-    on_screen = words(page.split('<div class="below">')[0].replace("><", "> <")).replace("−", "-")
+    on_screen = words(page.split('<div class="tries">')[0].replace("><", "> <")).replace("−", "-")
     assert len(printed) >= 2
     for number in printed:
         assert re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", on_screen), number

@@ -57,7 +57,7 @@ def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style:
     )
 
 
-def blank_plot(**options: Any) -> models.Plot:
+def blank_plot(outline_line_color: str | None = None, **options: Any) -> models.Plot:
     """A plot with no tools, logo or axes, that fills its slot."""
     usual: dict[str, Any] = {
         "x_range": models.Range1d(),
@@ -71,7 +71,12 @@ def blank_plot(**options: Any) -> models.Plot:
         "min_border": 8,
         "lod_threshold": None,
     }
-    return models.Plot(**(usual | options))
+    plot = models.Plot(**(usual | options))
+    if outline_line_color:  # Bokeh's own outline would also retrace the last mark that was drawn.
+        outline = models.BoxAnnotation(level="overlay", line_alpha=1, line_color=outline_line_color)
+        outline.fill_color = None
+        plot.add_layout(outline)
+    return plot
 
 
 def add_axis(

@@ -1,8 +1,8 @@
 """The plane of two columns, and the layers that go on it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh import models
@@ -74,11 +74,16 @@ class ScoreMap:
         self._source.data = {"image": [band], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
 
 
-@lru_cache(maxsize=64)
+_cells: WeakKeyDictionary[Tree, dict[Frame, tuple[Floats, Floats]]] = WeakKeyDictionary()
+
+
 def cells(tree: Tree, frame: Frame) -> tuple[Floats, Floats]:
-    """Each node's cell, as two corners. Every step of a replay asks for them again."""
-    lows, highs = tree.cells(frame.low, frame.high)
-    return read_only(lows), read_only(highs)
+    """Each node's cell, as two corners. They are kept for as long as the tree is, for each step."""
+    known = _cells.setdefault(tree, {})
+    if frame not in known:
+        lows, highs = tree.cells(frame.low, frame.high)
+        known[frame] = read_only(lows), read_only(highs)
+    return known[frame]
 
 
 class Boxes(Marks):

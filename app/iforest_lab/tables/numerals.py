@@ -48,6 +48,7 @@ _CORE = {
     )
     for name, mark, group in [("point", ".", ","), ("comma", ",", ".")]
 }
+_WORD = re.compile(r"[^\W\d]{6}")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[T ,].*)?|\d\d?:\d\d.*|\d{{4}}-\d\d"
@@ -79,10 +80,14 @@ def shapes(cells: list[str]) -> list[str]:
     return marked.translate(_MASK).replace("\1", "0").split("\0")
 
 
-@lru_cache(maxsize=4096)
 def form(shape: str) -> Form | None:
-    """None if the shape is no number."""
-    match = _AROUND.fullmatch(shape) if len(shape) < 400 else None
+    """None if the shape is no number. Words are kept out of the cache, which visitors share."""
+    return _form(shape) if len(shape) < 400 and not _WORD.search(shape) else None
+
+
+@lru_cache(maxsize=4096)
+def _form(shape: str) -> Form | None:
+    match = _AROUND.fullmatch(shape)
     if not match:
         return None
     core, signs = match["core"], "".join(match[k] or "" for k in ("open", "sign", "inner", "after"))
@@ -134,14 +139,17 @@ def main_unit(census: Counter[str]) -> Unit:
 def read(cells: list[str], mark: str, unit: Unit) -> Floats:
     """NaN for a cell that is no finite number, or is in another unit. `mark` settles doubts."""
 
+    masked = shapes(cells)
+    forms = {shape: form(shape) for shape in set(masked)}
+
     def one(cell: str, shape: str) -> float:
-        how = form(shape)
+        how = forms[shape]
         if not how or "".join(how.unit) not in ("", "".join(unit)):
             return np.nan
         plain = _TO_FLOAT[mark if how.in_doubt else how.marks[0]]
         return how.sign * float(cell[how.digits].translate(plain))
 
-    values = np.fromiter(map(one, cells, shapes(cells)), float, len(cells))
+    values = np.fromiter(map(one, cells, masked), float, len(cells))
     values[np.isinf(values)] = np.nan
     return values
 

@@ -72,7 +72,7 @@ class Curve:
             self._drawn = lesson.real_depths
             self._show_curve(lesson)
         x, s = float(self._place(lesson, lesson.depth)), lesson.score
-        self._guides.show(x=[-1, x, x], y=[s, s, -1])
+        self._guides.show(x=[-0.02, x, x], y=[s, s, -0.035])
         self._marker.show(x=x, y=s, fill_color=theme.score_colour(s))
         # The value goes under the curve, clear of the landmarks' labels, while there is room.
         under = x > 0.12 and s > 0.12
@@ -110,7 +110,7 @@ class Curve:
             text=texts,
             anchor=["center_left", "center_left" if x[1] < 0.7 else "center_right", "center_right"],
             x_offset=[14, 14 if x[1] < 0.7 else -14, 4],
-            y_offset=[-13, -13 if x[1] < 0.7 else 16, -26],
+            y_offset=[-13, -13 if x[1] < 0.7 else 16, -38],
         )
 
     @staticmethod

@@ -43,7 +43,7 @@ def dataset(preset: str, seed: int) -> Labelled:
     return clustered_anomalies(n=N, seed=seed, **PRESETS[preset])
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=24)
 def trial(preset: str, seed: int, psi: int) -> Trial:
     """Visitors share these results, and only read them."""
     X, is_anomaly = dataset(preset, seed)

@@ -12,6 +12,7 @@ export function render({ model, view }) {
   if (!pages.has(view)) pages.set(view, new Page(model, view))
   const page = pages.get(view)
   view.container.append(page.root)
+  page.focused?.focus({ preventScroll: true })
   page.plots = new Map(model.get_child("plots").map((plot, i) => [model.plots[i].name, plot]))
   page.show()
   model.on("content", () => page.show())
@@ -30,6 +31,7 @@ class Page {
   constructor(model, view) {
     this.model = model
     this.root.className = "lab"
+    this.root.addEventListener("focusin", ({ target }) => (this.focused = target))
     this.root.addEventListener("click", (event) => this.clicked(event))
     this.root.addEventListener("input", ({ target }) => target.type === "range" && this.set(target))
     this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
