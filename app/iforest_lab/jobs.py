@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -70,5 +71,12 @@ async def aside(work: Callable[[], None], waits: bool) -> None:
     if sys.platform == "emscripten":
         work()
     else:
-        threads = None if waits else _worker
-        await asyncio.get_running_loop().run_in_executor(threads, copy_context().run, work)
+        threads, task = (None, work) if waits else (_worker, partial(_politely, work))
+        await asyncio.get_running_loop().run_in_executor(threads, copy_context().run, task)
+
+
+def _politely(work: Callable[[], None]) -> None:
+    """Time that a slice spent waiting means that clicks need the processor, so rest as long."""
+    start = time.monotonic() - time.thread_time()
+    work()
+    _worker.submit(time.sleep, min(max(time.monotonic() - time.thread_time() - start, 0), 0.5))

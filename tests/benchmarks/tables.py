@@ -86,6 +86,5 @@ if __name__ == "__main__":
     against_treeshap()
     with tempfile.TemporaryDirectory() as folder:
         small, large = write(folder, 10_000), write(folder, 1_000_000)
-        command(small)
         command(large)
         in_browser(small, large)

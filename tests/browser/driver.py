@@ -5,7 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import Error, expect
 
@@ -21,6 +24,22 @@ def serving(*options, command=(sys.executable, "-m", "iforest_lab"), **popen):
             yield re.search(r"http://\S+", process.stdout.readline()).group()
         finally:
             process.terminate()
+
+
+@contextmanager
+def hosting(folder):
+    """Serve plain files on loopback, and give the address."""
+
+    class Files(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
 
 
 def launch(playwright):

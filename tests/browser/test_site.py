@@ -3,14 +3,12 @@
 import gzip
 import os
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
 from iforest_lab.cli import main
+from tests.browser.driver import hosting
 from tests.browser.test_explain import download, upload
 from tests.lab.test_links import SAMPLES
 from tests.lab.visits import status, visit
@@ -28,11 +26,8 @@ def folder(browser, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(folder):
-    handler = partial(SimpleHTTPRequestHandler, directory=folder.parents[1])
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/course/lab/"
-        server.shutdown()
+    with hosting(folder.parents[1]) as address:
+        yield f"{address}course/lab/"
 
 
 def test_it_is_at_most_20_mb_compressed(folder):
@@ -57,6 +52,10 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
             for plot in tab.picture()[1].values()
             for layer in plot
         )
+
+    tab.ask("open", "?lesson=noise&data=pima").finished()
+    tab.page.locator('[data-action="download"]').click()
+    expect(tab.status).to_contain_text("could not be downloaded")
 
     tab.ask("visit", "explain").finished()
     sent = []

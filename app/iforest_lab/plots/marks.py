@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh import models
+from bokeh.models.annotations.geometry import BoxAnnotation
 
 from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED, themed
 
@@ -73,7 +74,7 @@ def blank_plot(outline_line_color: str | None = None, **options: Any) -> models.
     }
     plot = models.Plot(**(usual | options))
     if outline_line_color:  # Bokeh's own outline would also retrace the last mark that was drawn.
-        outline = models.BoxAnnotation(level="overlay", line_alpha=1, line_color=outline_line_color)
+        outline = BoxAnnotation(level="overlay", line_alpha=1, line_color=outline_line_color)
         outline.fill_color = None
         plot.add_layout(outline)
     return plot
