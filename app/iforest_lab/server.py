@@ -9,6 +9,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import as_file
 from typing import Any
 
@@ -17,9 +18,11 @@ from bokeh.server.urls import per_app_patterns
 from panel.io.server import WSHandler, get_server
 
 import iforest_assets
-from iforest_lab import classroom, links, preferences
+from iforest_lab import classroom, jobs, links, preferences
+from iforest_lab.lab import Lab
+from iforest_lab.lessons import LESSONS, new_view
 from iforest_lab.shell import Shell
-from iforest_lab.templates import fixed
+from iforest_lab.templates import fixed, page
 from iforest_lab.text import RefusalError, say
 
 THIS_MACHINE, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
@@ -88,6 +91,7 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
         if class_host:
             first, *others = (f"http://{name}:{port}/" for name in hosts)
             invitation = classroom.open_up(first, [url for url in others if "//127." not in url])
+        await _warm_up()
         most = 0
         while True:
             await asyncio.sleep(5)
@@ -96,6 +100,19 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
                 _give_back_memory()
                 most = 0
             most = max(most, visitors)
+
+
+async def _warm_up() -> None:
+    """Once the first page has had its turn, load each lesson before it is asked for."""
+
+    def open_once(key: str) -> None:
+        new_view(key)
+        page(Lab({"lesson": key}))
+
+    await asyncio.sleep(3)
+    for key in LESSONS:
+        await jobs.aside(partial(open_once, key), waits=False)
+        await asyncio.sleep(0.1)
 
 
 def _give_back_memory() -> None:

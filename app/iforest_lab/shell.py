@@ -40,7 +40,9 @@ class Shell(pn.viewable.Viewer):
                 lab.handle(request["action"], *request["arguments"])
         finally:  # The page waits for an answer before it asks again.
             # New work gets its first slice at once, so that quick work shows no progress bar.
-            if (job := lab.lesson.job) and (request["action"] == "work" or not job.started):
+            # A lesson that is being opened is shown first.
+            job, action = lab.lesson.job, request["action"]
+            if job and (action == "work" or not (job.started or action == "visit")):
                 pn.state.execute(partial(self._work, request["number"], job.waits))
             else:
                 self._reply(request["number"])

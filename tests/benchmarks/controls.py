@@ -99,6 +99,7 @@ def main(links):
         browser, rows = launch(playwright), defaultdict(lambda: {"step": {}, "refit": {}})
         tab = open_tab(browser, address, "lesson=score")
         opening = {}
+        time.sleep(8)  # as long as it takes to read a page; meanwhile the server loads the lessons
         for key in LESSONS:
             opening[key] = tab.finished().page.locator(".lab").evaluate(OPEN, key)
             if key == "cuts":  # so that `score` too is opened for the first time
