@@ -22,7 +22,7 @@ from iforest.inputs import (
     whole_number,
 )
 from iforest.record import Nodes, read_only
-from iforest.routing import Blocks, read_leaves
+from iforest.routing import Blocks, in_halves, read_leaves
 from iforest.trees import Tree
 
 
@@ -120,11 +120,15 @@ class IsolationForest:
         nodes, table = self._fitted(), self.columns.match(X)
         # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
         typical = self.typical_path_length
-        mean = np.zeros(len(table))
-        for rows, by_tree in self._read(table, nodes.h - typical, height_limit):
-            block = mean[rows]
-            for distance in by_tree:
-                block += distance
+        mean, distances = np.zeros(len(table)), nodes.h - typical
+
+        def add_up(part: slice) -> None:
+            for rows, by_tree in self._read(table[part], distances, height_limit):
+                block = mean[part][rows]
+                for distance in by_tree:
+                    block += distance
+
+        in_halves(add_up, len(table))
         mean /= len(nodes.roots)
         mean += typical
         return mean

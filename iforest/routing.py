@@ -1,6 +1,8 @@
 """Which leaf does each row reach in each tree? (The walk of the paper's Algorithm 3.)"""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
@@ -15,7 +17,7 @@ V = TypeVar("V", bound=np.generic)
 Blocks = Iterator[tuple[slice, Iterable[NDArray[V]]]]
 
 BLOCK_ROWS = 8192  # rows routed at once, so that memory does not grow with rows x trees
-_MASKS_PAY_FROM = 400  # rows
+_MASKS_PAY_FROM, _THREADS_PAY_FROM = 400, 200_000  # rows
 
 
 def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
@@ -68,3 +70,12 @@ def read_leaves(
     for first in range(0, len(X), step):
         rows = slice(first, first + step)
         yield rows, read(np.ascontiguousarray(X[rows]))
+
+
+def in_halves(work: Callable[[slice], None], n_rows: int) -> None:
+    """Work on all the rows: on two threads if they are many, and if there are threads."""
+    if n_rows < _THREADS_PAY_FROM or sys.platform == "emscripten":
+        work(slice(None))
+        return
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(work, [slice(n_rows // 2), slice(n_rows // 2, None)]))

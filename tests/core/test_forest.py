@@ -178,3 +178,10 @@ def test_the_library_imports_numpy_and_the_standard_library_only():
         " - sys.stdlib_module_names - {'numpy'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "{'iforest'}"
+
+
+def test_a_table_large_enough_for_threads_scores_as_its_parts_do():
+    X = np.random.default_rng(0).normal(size=(200_001, 2))
+    forest = IsolationForest(5, random_state=0).fit(X)
+    parts = [forest.anomaly_score(part) for part in np.array_split(X, 3)]
+    assert np.array_equal(forest.anomaly_score(X), np.concatenate(parts))
