@@ -36,7 +36,7 @@ class Lab:
                 case "reset", []:
                     self._enter(self.lesson.afresh(), [])
                 case "open", [str(link)]:
-                    self._enter(*links.read(dict(parse_qsl(link.removeprefix("?")))))
+                    self._open(dict(parse_qsl(link.removeprefix("?"))))
                 case "visit", [str(key)] if key in LESSONS:
                     self._enter(self._opened.get(key) or new_lesson(key), [])
                 case _:
@@ -44,6 +44,11 @@ class Lab:
                         self._enter(sequel, [])
         except RefusalError as refusal:
             self.notices = [refusal.notice]
+
+    def _open(self, query: Mapping[str, str]) -> None:
+        """Follow a link, as the Back button does, but never at the cost of the user's own table."""
+        known = self._opened.get(query.get("lesson", ""))
+        self._enter(*((known, []) if known and known.irreplaceable else links.read(query)))
 
     def _enter(self, lesson: Lesson, notices: list[Notice]) -> None:
         self.lesson = self._opened[lesson.key] = lesson

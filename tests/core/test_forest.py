@@ -153,7 +153,7 @@ def test_memory_does_not_grow_with_rows_times_trees():
         tracemalloc.stop()
         return most
 
-    assert (peak(440_000) - peak(40_000)) / 400_000 < 32  # bytes a row, with 100 trees
+    assert (peak(1_500_000) - peak(300_000)) / 1_200_000 < 32  # bytes a row, with 100 trees
 
 
 @pytest.mark.parametrize(

@@ -132,3 +132,19 @@ def test_a_link_alone_reaches_no_one_s_table(token, notice):
     lab = visit(f"lesson=explain&table={token}&row=9")
     assert [n.key for n in lab.notices] == [f"explain.{notice}"]
     assert lab.lesson.data is sample.sample()
+
+
+def test_going_back_or_resetting_keeps_an_upload():
+    lab = upload(visit("lesson=explain"), "orders.csv", ORDERS.encode())
+    before = status(lab)
+    for action in ("open", "?v=1&lesson=explain&table=uploaded"), ("open", "?lesson=explain"):
+        lab.handle("visit", "cuts")
+        lab.handle(*action)
+        assert (status(lab), lab.notices) == (before, [])
+    lab.handle("reset")
+    assert status(settle(lab)) == before
+
+
+def test_comments_are_listed_not_scored():
+    table = read("x,y\n1,2\n# moved house\n3,9\n5,4\n")
+    assert (len(table), table.set_aside) == (3, ["# moved house"])

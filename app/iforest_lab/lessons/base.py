@@ -88,6 +88,11 @@ class Lesson(param.Parameterized):
         }
 
     @property
+    def irreplaceable(self) -> bool:
+        """Whether it holds something that its link does not."""
+        return False
+
+    @property
     def tick_after(self) -> int | None:
         """Milliseconds until the page should call `tick`, during an animation."""
         return None

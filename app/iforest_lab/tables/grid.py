@@ -28,7 +28,7 @@ class Grid:
     header: list[str]
     columns: list[Texts] = field(default_factory=list)
     censuses: list[Counter[str]] = field(default_factory=list)  # of each column's shapes
-    set_aside: list[str] = field(default_factory=list)  # titles, totals and footnotes
+    set_aside: list[str] = field(default_factory=list)  # titles, totals, comments and the like
     too_long: list[int] = field(default_factory=list)  # rows with more cells than the header
 
 
@@ -44,7 +44,11 @@ def read_grid(lines: Lines, source: Source) -> Steps[Grid]:
     usual = max(len(grid.header), Counter(map(len, top)).most_common(1)[0][0])
 
     def is_row(row: list[str]) -> bool:
-        return row != grid.header and not (row[0].startswith("# ") and len(row) < usual)
+        if row != grid.header and not (row[0].startswith("# ") and len(row) < usual):
+            return True
+        if len(grid.set_aside) < 100 and _joined(row) not in grid.set_aside:
+            grid.set_aside.append(_joined(row))
+        return False
 
     body = chain(top[first:], rows)
     if not source.verbatim:

@@ -42,9 +42,13 @@ class TableLesson(Lesson):
     def jobs(self) -> list[Job[Any]]:
         return [self.loading] if self.loading else []
 
+    @property
+    def irreplaceable(self) -> bool:
+        return bool(self.table == UPLOADED)
+
     def link_fields(self) -> dict[str, object]:
         """A link cannot bring back an upload, so it tells nothing about one."""
-        return {"table": UPLOADED} if self.table == UPLOADED else super().link_fields()
+        return {"table": UPLOADED} if self.irreplaceable else super().link_fields()
 
     def afresh(self) -> Lesson:
         """The settings are reset, but the user's table stays."""
