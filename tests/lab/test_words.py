@@ -10,7 +10,7 @@ import pytest
 from iforest_lab.lessons import LESSONS
 from iforest_lab.preferences import LANGUAGES
 from iforest_lab.text import catalogue
-from tests.lab.visits import html, settle, visit, words
+from tests.lab.visits import html, settle, status, visit, words
 
 TERMS = {
     "forest": ("غابة العزل", "جنگل ایزوله"),
@@ -86,6 +86,8 @@ def test_each_state_can_be_told_in_each_language(key):
             lab.handle("prefer", "lang", lang)
             pages.add(html(settle(lab)))
         assert len(pages) == len(LANGUAGES)
+        lab.handle("prefer", "lang", "en")
+        assert not re.search(r"\w\.[A-Z]", status(lab))  # sentences that have run together
 
 
 @pytest.mark.parametrize(
