@@ -39,7 +39,7 @@ STEPS = {
 }
 # Controls that send the same action count as one.
 CONTROLS = """(lab) => [...new Set([...lab.querySelectorAll(":is(.stage, .tries) *")]
-    .filter((e) => e.offsetParent && !["download", "play", "cancel"].includes(e.dataset.action))
+    .filter((e) => e.offsetParent && !/download|play$|cancel/.test(e.dataset.action))
     .map(({ dataset: { action, set, change } }) =>
         action ? `[data-action=${action}]` : set ? `[data-set=${set}]` : change && "[data-change]")
     .filter(Boolean))]"""

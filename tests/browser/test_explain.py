@@ -48,7 +48,7 @@ def test_from_upload_to_report(tab):
     expect(tab.status).to_contain_text("=1+1 ranks")
 
     page.get_by_role("radio", name="Top", exact=True).check()
-    page.get_by_role("slider", name="The line").press("ArrowLeft")
+    tab.finished().page.get_by_role("slider", name="The line").press("ArrowLeft")
     expect(page.get_by_text("9 of 40 rows are flagged")).to_be_visible()
     report, saved = download(tab, "Report"), download(tab, "Lab file")
     sentence = tab.status.inner_text()

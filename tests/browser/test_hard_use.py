@@ -10,7 +10,7 @@ from iforest_lab.preferences import LANGUAGES
 # Works one of the page's controls, chosen by two numbers from 0 to 1, the moment it is called.
 FIDGET = """(lab, [which, how]) => {
     const all = [...lab.querySelectorAll(`:is(.stage, .below) :is(button, select, input)`)]
-        .filter((e) => e.offsetParent && e.type !== "file" && e.dataset.action !== "download")
+        .filter((e) => e.offsetParent && e.type !== "file" && !/download/.test(e.dataset.action))
     const control = all[Math.floor(which * all.length)]
     const { min, max } = control
     if (control.options) control.selectedIndex = Math.floor(how * control.options.length)
@@ -21,14 +21,18 @@ FIDGET = """(lab, [which, how]) => {
         control.dispatchEvent(new Event(kind, { bubbles: true }))
 }"""
 
+ON_A_PLOT = """(lab, [x, y]) => Boolean(
+    lab.getRootNode().elementFromPoint(x, y)?.closest("[role=application]"))"""
+
 
 @pytest.mark.parametrize("key", LESSONS)
 def test_nothing_raises_or_freezes_and_picture_and_text_match_the_link(tab, key):
     chance, lab = random.Random(key), tab.open(f"lesson={key}").page.locator(".lab")
     for press in range(45):
         lab.evaluate(FIDGET, [chance.random(), chance.random()])
-        if press % 5 == 0:
-            tab.page.mouse.click(chance.uniform(300, 1200), chance.uniform(250, 550))
+        place = [chance.uniform(300, 1200), chance.uniform(250, 550)]
+        if press % 3 == 0 and lab.evaluate(ON_A_PLOT, place):
+            tab.page.mouse.click(*place)
         if press == 15:
             tab.ask("prefer", "lang", chance.choice(LANGUAGES[1:]), wait=False)
         if press in (25, 28):
