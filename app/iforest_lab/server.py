@@ -16,6 +16,7 @@ from typing import Any
 import panel as pn
 from bokeh.server.urls import per_app_patterns
 from panel.io.server import WSHandler, get_server
+from tornado.websocket import WebSocketClosedError
 
 import iforest_assets
 from iforest_lab import classroom, jobs, links, preferences
@@ -73,6 +74,7 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
         template.add_panel("lab", Shell(query, invitation))
         return template
 
+    asyncio.get_running_loop().set_exception_handler(_report)
     per_app_patterns[0] = ("/ws", _PromptSocket)
     with as_file(iforest_assets.ROOT / "static") as static:
         server = get_server(
@@ -100,6 +102,12 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
                 _give_back_memory()
                 most = 0
             most = max(most, visitors)
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A tab that is closed while an answer is on its way is no error."""
+    if not isinstance(context.get("exception"), WebSocketClosedError):
+        loop.default_exception_handler(context)
 
 
 async def _warm_up() -> None:

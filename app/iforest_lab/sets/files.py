@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import lru_cache
@@ -50,6 +51,8 @@ def download(name: str) -> Steps[None]:
     if is_here(name):
         return
     wanted, content = entry(name), bytearray()
+    if sys.platform == "emscripten":
+        raise DataError("offline", "the static site makes no request to another host")
     try:
         from urllib.request import urlopen  # It needs sockets, which a browser's Python lacks.
 
