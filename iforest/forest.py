@@ -128,7 +128,10 @@ class IsolationForest:
                 for distance in by_tree:
                     block += distance
 
-        in_halves(add_up, len(table))
+        if nodes.tilt:  # NumPy has threads of its own for matrix products.
+            add_up(slice(None))
+        else:
+            in_halves(add_up, len(table))
         mean /= len(nodes.roots)
         mean += typical
         return mean

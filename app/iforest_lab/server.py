@@ -7,6 +7,7 @@ import gc
 import platform
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import Callable
 from functools import partial
@@ -62,10 +63,12 @@ def run(port: int, started: Callable[[str], object], class_host: str | None = No
 async def _run(port: int, started: Callable[[str], object], class_host: str | None) -> None:
     host = class_host or THIS_MACHINE
     hosts = classroom.own_addresses() if host == EVERY_NETWORK else [host]
-    invitation = None
+    invitation, last_visit = None, time.monotonic()
 
     def visit() -> Any:
         """Everything that one tab sees. Nothing in it is shared with another."""
+        nonlocal last_visit
+        last_visit = time.monotonic()
         query = {k: v[-1].decode(errors="replace") for k, v in pn.state.session_args.items()}
         with preferences.using(links.read_preferences(query)[0]):
             if invitation and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
@@ -88,12 +91,16 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
         if class_host:  # With a class connected, a full collection would stall it for a second.
             gc.freeze()
             gc.set_threshold(20_000, 10, 200)
+        _load(LESSONS[0])
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if class_host:
             first, *others = (f"http://{name}:{port}/" for name in hosts)
             invitation = classroom.open_up(first, [url for url in others if "//127." not in url])
-        await _warm_up()
+        for key in LESSONS[1:]:  # before they are asked for, but not while a page is loading
+            while time.monotonic() < last_visit + 3:
+                await asyncio.sleep(0.2)
+            await jobs.aside(partial(_load, key), waits=False)
         most = 0
         while True:
             await asyncio.sleep(5)
@@ -110,17 +117,10 @@ def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         loop.default_exception_handler(context)
 
 
-async def _warm_up() -> None:
-    """Once the first page has had its turn, load each lesson before it is asked for."""
-
-    def open_once(key: str) -> None:
-        new_view(key)
-        page(Lab({"lesson": key}))
-
-    await asyncio.sleep(3)
-    for key in LESSONS:
-        await jobs.aside(partial(open_once, key), waits=False)
-        await asyncio.sleep(0.1)
+def _load(key: str) -> None:
+    """A lesson's first opening has modules to import and templates to compile."""
+    new_view(key)
+    page(Lab({"lesson": key}))
 
 
 def _give_back_memory() -> None:
