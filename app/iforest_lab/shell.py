@@ -56,8 +56,13 @@ class Shell(pn.viewable.Viewer):
             pn.state.execute(partial(self._reply, number), schedule=True)
 
     def _reply(self, number: int) -> None:
-        with pn.io.hold():
-            self._draw(answered=number)
+        try:
+            with pn.io.hold():
+                self._draw(answered=number)
+        except Exception:  # Without an answer the page would wait for ever, and could not be left.
+            stopped = {"answered": number, "working": False, "tick": None, "download": []}
+            self._page.content = {**self._page.content, **stopped, "failed": True}
+            raise
 
     def _draw(self, answered: int) -> None:
         lab, lesson = self._lab, self._lab.lesson
@@ -69,6 +74,7 @@ class Shell(pn.viewable.Viewer):
                 "dir": str(say("language.direction")),
                 "style": theme.variables(),
                 "disconnected": plain(say("lab.disconnected")),
+                "failure": plain(say("lab.failure")),
             }
         if self._page.plots != panes:
             self._page.plots = panes

@@ -1,6 +1,8 @@
 """What holds for every lesson: navigation, links, tabs and the connection."""
 
 import re
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -85,3 +87,21 @@ def test_a_dropped_connection_is_shown_and_recovers(new_tab):
         assert tab.ready().picture() == picture
         tab.press("Cut once")
         expect(tab.status).to_contain_text("Cut 2 fell")
+
+
+FAULTY = """
+from iforest_lab.cli import main
+from iforest_lab.lessons.cuts.view import CutsView
+draw = CutsView.draw
+CutsView.draw = lambda view, lesson: 1 / (1 - lesson.cut) and draw(view, lesson)
+main()
+"""
+
+
+def test_a_fault_in_drawing_is_owned_up_to_and_the_page_carries_on(new_tab):
+    with serving(command=(sys.executable, "-c", FAULTY), stderr=subprocess.DEVNULL) as address:
+        tab = new_tab(address, watched=False).open()
+        tab.press("Cut once")
+        expect(tab.page.get_by_text("The lab could not draw this.")).to_be_visible()
+        tab.press("Cut once")
+        assert "&cut=2" in tab.link()

@@ -1,8 +1,10 @@
-"""Links that no one would write, and point sets that no lesson expects."""
+"""Links that no one would write, presses in any order, and point sets that no lesson expects."""
 
+import random
 import re
 from functools import cache
-from urllib.parse import urlencode
+from itertools import combinations, product
+from urllib.parse import parse_qsl, urlencode
 
 import param
 import pytest
@@ -12,6 +14,7 @@ from hypothesis import strategies as st
 from iforest_lab import links
 from iforest_lab.lab import Lab
 from iforest_lab.lessons import LESSONS, new_lesson, new_view
+from tests.lab.restless import point, press
 from tests.lab.visits import html, visit, words
 
 NONSENSE = [
@@ -37,9 +40,8 @@ def show(lab):
     """Draw the lab as it is while long work is under way, and a little later."""
     for _ in range(2):
         view_of(lab.lesson.key).draw(lab.lesson)
-        assert not re.search(
-            r"\b(nan|inf|None)\b", words(html(lab).split('<div class="below">')[0])
-        )
+        stage = html(lab).split('<div class="below">')[0]
+        assert not re.search(r"\b(nan|inf|None(?! of))\b", words(stage))
         lab.handle("work")
 
 
@@ -62,6 +64,32 @@ def test_any_link_opens_and_leads_to_a_link_that_is_sound(key, data):
     lab.handle("open", link)
     assert lab.notices == []
     assert links.write(lab.lesson) == link
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_every_pair_of_choices_can_be_drawn(key, tmp_path, monkeypatch):
+    for folder in "IFOREST_DATA", "XDG_CACHE_HOME":  # so that some sets are missing
+        monkeypatch.setenv(folder, str(tmp_path))
+    lesson = new_lesson(key)
+    choices = {name: getattr(lesson.param[name], "objects", None) for name in lesson.settings()}
+    for names in combinations(filter(choices.get, choices), 2):
+        for values in product(*map(choices.get, names)):
+            lab = Lab({"lesson": key, **dict(zip(names, map(str, values), strict=True))})
+            view_of(key).draw(lab.lesson)
+            assert 'role="status"' in html(lab)
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_presses_in_any_order_leave_a_state_that_its_link_repeats(key):
+    chance, lab = random.Random(key), Lab({"lesson": key})
+    for turn in range(40):
+        show(lab)
+        gesture = turn % 4 == 0 and point(chance, view_of(key).plots)
+        lab.handle(*gesture or press(chance, html(lab)))
+        lab.handle("visit", key)
+        link = links.write(lab.lesson)
+        again, notices = links.read(dict(parse_qsl(link[1:])))
+        assert (links.write(again), notices) == (link, [])
 
 
 @pytest.mark.parametrize("key", ["cuts", "forest", "algorithm"])

@@ -62,7 +62,7 @@ class Streams(RealDataLesson):
 
     @derived_from("setup", "here")
     def rows(self) -> Floats:
-        return self.setup.rows() if self.here else np.empty((0, 1))
+        return self.setup.rows() if self.here else np.empty((0, self.setup.lag + 1))
 
     @derived_from("setup", "here")
     def experiment(self) -> Job[Run | None]:

@@ -94,7 +94,7 @@ class Page {
   }
 
   show() {
-    const { html, frame, lesson, link, tick } = this.model.content
+    const { html, frame, lesson, link, tick, failed } = this.model.content
     this.dress(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
@@ -123,6 +123,7 @@ class Page {
     this.lesson = lesson
     this.mount()
     showProgress(this.root, lesson)
+    if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)
     this.tick = tick

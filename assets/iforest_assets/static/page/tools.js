@@ -49,10 +49,10 @@ async function withFontInside(rule) {
   return rule.replace(url, `url("data:font/woff2;base64,${await base64(font)}")`)
 }
 
-function toast(root, text) {
+function toast(root, text, duration = 2000) {
   const element = root.querySelector(".toast")
   element.textContent = text
-  setTimeout(() => element.replaceChildren(), 2000)
+  setTimeout(() => element.replaceChildren(), duration)
 }
 
 function showProgress(root, lesson) {
