@@ -18,8 +18,7 @@ _WALKS_AT_ONCE = 1 << 15
 
 def credit_by_column(nodes: Nodes, X: Floats, typical: float) -> Floats:
     """Rows x columns, as a mean over the trees. `typical` is c(psi)."""
-    saved = nodes.h[nodes.parent] - nodes.h  # by the cut that leads into each node
-    column = nodes.column[nodes.parent].clip(0)
+    column, saved = nodes.entry
     credit = np.zeros(X.shape)
     for rows, by_tree in read_leaves(nodes, X, np.arange(len(nodes))):
         block, leaves = credit[rows].reshape(-1), iter(by_tree)

@@ -131,3 +131,8 @@ class Nodes:
     def h(self) -> Floats:
         """The path length of a row that stops here: edges walked, plus c(size)."""
         return read_only(self.depth + self.c(np.arange(self.size.max() + 1))[self.size])
+
+    @cached_property
+    def entry(self) -> tuple[Ints, Floats]:
+        """The column of the cut that leads into each node, and how much shorter it makes h."""
+        return read_only(self.column[self.parent].clip(0)), read_only(self.h[self.parent] - self.h)

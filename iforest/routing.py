@@ -51,7 +51,7 @@ def read_leaves(
     if len(X) * terms < _MASKS_PAY_FROM or levels == 0:
         start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(X)))
         leaves = walk(nodes, np.ascontiguousarray(X, dtype=float), start, levels)
-        yield slice(0, len(X)), (values[leaf] for leaf in leaves)
+        yield slice(0, len(X)), values[leaves]
         return
 
     n_blocks = -(-len(X) // BLOCK_ROWS)

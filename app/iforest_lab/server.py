@@ -7,10 +7,8 @@ import gc
 import platform
 import socket
 import threading
-import time
 import webbrowser
 from collections.abc import Callable
-from functools import partial
 from importlib.resources import as_file
 from typing import Any
 
@@ -20,11 +18,11 @@ from panel.io.server import WSHandler, get_server
 from tornado.websocket import WebSocketClosedError
 
 import iforest_assets
-from iforest_lab import classroom, jobs, links, preferences
-from iforest_lab.lab import Lab
-from iforest_lab.lessons import LESSONS, new_view
+from iforest_lab import classroom, links, preferences
+from iforest_lab.lessons import LESSONS
 from iforest_lab.shell import Shell
-from iforest_lab.templates import fixed, page
+from iforest_lab.stock import STOCK
+from iforest_lab.templates import fixed
 from iforest_lab.text import RefusalError, say
 
 THIS_MACHINE, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
@@ -63,12 +61,10 @@ def run(port: int, started: Callable[[str], object], class_host: str | None = No
 async def _run(port: int, started: Callable[[str], object], class_host: str | None) -> None:
     host = class_host or THIS_MACHINE
     hosts = classroom.own_addresses() if host == EVERY_NETWORK else [host]
-    invitation, last_visit = None, time.monotonic()
+    invitation = None
 
     def visit() -> Any:
         """Everything that one tab sees. Nothing in it is shared with another."""
-        nonlocal last_visit
-        last_visit = time.monotonic()
         query = {k: v[-1].decode(errors="replace") for k, v in pn.state.session_args.items()}
         with preferences.using(links.read_preferences(query)[0]):
             if invitation and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
@@ -88,27 +84,16 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
             static_dirs={"assets": str(static)},
             location=False,  # the page keeps its own link
         )
-        if class_host:  # With a class connected, a full collection would stall it for a second.
-            gc.freeze()
+        STOCK.add(LESSONS[0])
+        gc.freeze()  # or each full collection would go through all that has been imported
+        if class_host:  # With a class connected, it would still stall them for a second.
             gc.set_threshold(20_000, 10, 200)
-        _load(LESSONS[0])
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if class_host:
             first, *others = (f"http://{name}:{port}/" for name in hosts)
             invitation = classroom.open_up(first, [url for url in others if "//127." not in url])
-        for key in LESSONS[1:]:  # before they are asked for, but not while a page is loading
-            while time.monotonic() < last_visit + 3:
-                await asyncio.sleep(0.2)
-            await jobs.aside(partial(_load, key), waits=False)
-        most = 0
-        while True:
-            await asyncio.sleep(5)
-            visitors = len(server.get_sessions("/"))
-            if 2 * visitors < most:
-                _give_back_memory()
-                most = 0
-            most = max(most, visitors)
+        await asyncio.gather(STOCK.keep_up(), _tidy(server))
 
 
 def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -117,17 +102,18 @@ def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         loop.default_exception_handler(context)
 
 
-def _load(key: str) -> None:
-    """A lesson's first opening has modules to import and templates to compile."""
-    new_view(key)
-    page(Lab({"lesson": key}))
-
-
-def _give_back_memory() -> None:
+async def _tidy(server: Any) -> None:
     """What visitors leave behind is held in cycles, and then by glibc, until asked for."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    most = 0
+    while True:
+        await asyncio.sleep(5)
+        visitors = len(server.get_sessions("/"))
+        if 2 * visitors < most:
+            gc.collect()
+            if platform.libc_ver()[0] == "glibc":
+                ctypes.CDLL(None).malloc_trim(0)
+            most = 0
+        most = max(most, visitors)
 
 
 def free_port(asked: int | None, host: str = THIS_MACHINE) -> int:

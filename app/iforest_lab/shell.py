@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import panel as pn
 from panel.models.esm import DataEvent
@@ -10,9 +9,7 @@ from panel.models.esm import DataEvent
 from iforest_lab import jobs, links, preferences, theme
 from iforest_lab.controls.page import Page
 from iforest_lab.lab import Lab
-from iforest_lab.lessons import new_view
-from iforest_lab.lessons.base import View
-from iforest_lab.plots.look import restyle
+from iforest_lab.stock import STOCK, Plots
 from iforest_lab.templates import page
 from iforest_lab.text import plain, say
 
@@ -24,7 +21,7 @@ class Shell(pn.viewable.Viewer):
         super().__init__()  # type: ignore[no-untyped-call]
         self._lab, self._invitation = Lab(query), invitation
         self._drawn_for = self._lab.preferences
-        self._views: dict[str, tuple[View[Any], list[pn.pane.Bokeh]]] = {}
+        self._plots: dict[str, Plots] = {}
         self._page = Page(sizing_mode="stretch_width", margin=0)  # type: ignore[no-untyped-call]
         self._page.on_msg(self._answer)
         self._draw(answered=0)
@@ -33,19 +30,24 @@ class Shell(pn.viewable.Viewer):
         return self._page
 
     def _answer(self, event: DataEvent) -> None:
-        request, lab = event.data, self._lab
+        """Each request gets exactly one answer: the page waits for it before it asks again."""
+        lab, (action, number) = self._lab, (event.data["action"], event.data["number"])
         try:
             # A request can still be on its way from a lesson that has just been left.
-            if request["action"] != "work" and request["lesson"] in (None, lab.lesson.key):
-                lab.handle(request["action"], *request["arguments"])
-        finally:  # The page waits for an answer before it asks again.
+            if action not in ("work", "draw") and event.data["lesson"] in (None, lab.lesson.key):
+                lab.handle(action, *event.data["arguments"])
+        finally:
+            job = lab.lesson.job
+            opening = action == "draw" or self._is_another_lesson
             # New work gets its first slice at once, so that quick work shows no progress bar.
-            # A lesson that is being opened is shown first.
-            job, action = lab.lesson.job, request["action"]
-            if job and (action == "work" or not (job.started or action == "visit")):
-                pn.state.execute(partial(self._work, request["number"], job.waits))
+            if job and (action == "work" or not (job.started or opening)):
+                pn.state.execute(partial(self._work, number, job.waits))
             else:
-                self._reply(request["number"])
+                self._reply(number)
+
+    @property
+    def _is_another_lesson(self) -> bool:
+        return bool(self._page.content["lesson"] != self._lab.lesson.key)
 
     async def _work(self, number: int, waits: bool) -> None:
         try:
@@ -58,17 +60,32 @@ class Shell(pn.viewable.Viewer):
     def _reply(self, number: int) -> None:
         try:
             with pn.io.hold():
-                self._draw(answered=number)
+                if self._is_another_lesson:  # The page lays out its text while the plots are built.
+                    self._write(number, drawn=False)
+                else:
+                    self._draw(number)
         except Exception:  # Without an answer the page would wait for ever, and could not be left.
-            stopped = {"answered": number, "working": False, "tick": None, "download": []}
-            self._page.content = {**self._page.content, **stopped, "failed": True}
+            stopped = {"drawn": True, "working": False, "tick": None, "download": ()}
+            self._page.content = self._page.content | stopped | {"answered": number, "failed": True}
             raise
 
     def _draw(self, answered: int) -> None:
+        lesson, wanted = self._lab.lesson, self._lab.preferences
+        STOCK.visited(wanted)
+        if self._drawn_for != wanted:
+            self._drawn_for, self._plots = wanted, {}
+        if lesson.key not in self._plots:
+            self._plots[lesson.key] = STOCK.take(lesson.key, wanted)
+        view, panes = self._plots[lesson.key]
+        with preferences.using(wanted):
+            view.draw(lesson)
+        if self._page.plots != panes:
+            self._page.plots = panes
+        self._write(answered)
+
+    def _write(self, answered: int, drawn: bool = True) -> None:
         lab, lesson = self._lab, self._lab.lesson
         with preferences.using(lab.preferences):
-            view, panes = self._view()
-            view.draw(lesson)
             frame = {
                 **lab.preferences._asdict(),
                 "dir": str(say("language.direction")),
@@ -76,8 +93,6 @@ class Shell(pn.viewable.Viewer):
                 "disconnected": plain(say("lab.disconnected")),
                 "failure": plain(say("lab.failure")),
             }
-        if self._page.plots != panes:
-            self._page.plots = panes
         self._page.content = {
             "html": page(lab, invitation=self._invitation),
             "frame": frame,
@@ -86,22 +101,7 @@ class Shell(pn.viewable.Viewer):
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
             "answered": answered,
+            "drawn": drawn,
             "download": lesson.outbox.copy(),
         }
         lesson.outbox.clear()
-
-    def _view(self) -> tuple[View[Any], list[pn.pane.Bokeh]]:
-        """A lesson's plots are built when it is first opened, and again for other preferences."""
-        key = self._lab.lesson.key
-        if self._drawn_for != self._lab.preferences:
-            self._drawn_for, self._views = self._lab.preferences, {}
-        if key not in self._views:
-            view, panes = new_view(key), []
-            for name, plot in view.plots.items():
-                restyle(plot)
-                plot.name = f"{key}/{name}"
-                panes.append(
-                    pn.pane.Bokeh(plot, name=plot.name, sizing_mode="stretch_both", margin=0)
-                )
-            self._views[key] = view, panes
-        return self._views[key]

@@ -63,9 +63,11 @@ WORK = """(lab, [selector, turn]) => new Promise((done) => {
 OPEN = """(lab, key) => new Promise((done) => {
     const start = performance.now()
     dispatchEvent(new CustomEvent("lab-request", { detail: { action: "visit", arguments: [key] } }))
-    const drawn = () => lab.querySelector(`.stage.${key} [data-plot] > *`) && watch.end > start
-        && [...Bokeh.index.all_views()].every((view) => !view.canvas_view || view.has_finished())
-    const look = () => drawn() ? done(performance.now() - start) : requestAnimationFrame(look)
+    const painted = (view) => view.has_finished() && (view._render_count || !view.el.offsetWidth)
+    const drawn = () => lab.querySelector(`.stage.${key} [data-plot] > *`)
+        && [...Bokeh.index.all_views()].every((view) => !view.canvas_view || painted(view))
+    const finish = () => done(performance.now() - start)
+    const look = () => drawn() ? setTimeout(finish) : requestAnimationFrame(look)
     look()
 })"""
 ANSWERED = """window.answered = (lab, start, done) => new MutationObserver((_, observer) => {

@@ -60,7 +60,7 @@ _VIEW = """(slot) => [...Bokeh.index.all_views()]
 
 _DRAWN = f"""(slot) => {{
     const view = ({_VIEW})(slot)
-    return view?.has_finished() && view.frame.bbox.width
+    return view?.has_finished() && !view.model.hold_render && view.frame.bbox.width
 }}"""
 
 

@@ -16,7 +16,7 @@ def test_four_maps_are_drawn_and_straight_cuts_make_two_of_them_alike(tab):
 
     tab.open("lesson=family").finished()
     assert len(set(maps())) == 4
-    assert tab.layers("standard", "Text")[0]["text"] == ["ghost", "ghost"]
+    assert tab.layers("standard", "Text")[1]["text"] == ["ghost", "ghost"]
     tab.page.get_by_role("radio", name="Tilted").press("ArrowLeft")
     expect(tab.status).to_contain_text("With straight cuts")
     tab.finished()

@@ -42,3 +42,15 @@ def test_nothing_raises_or_freezes_and_picture_and_text_match_the_link(tab, key)
     before = tab.status.inner_text(), tab.picture()[1]
     tab.page.goto(tab.link())
     assert (tab.finished().status.inner_text(), tab.picture()[1]) == before
+
+
+def test_quick_changes_of_lesson_and_theme_are_all_answered(tab):
+    chance = random.Random(1)
+    tab.open("lesson=family")
+    for _ in range(24):
+        key = chance.choice(LESSONS)
+        theme = "prefer", "theme", chance.choice(["light", "dark"])
+        request = chance.choice([("open", f"?lesson={key}"), ("visit", key), theme])
+        tab.ask(*request, wait=chance.random() < 0.6)
+    assert "lesson=streams" in tab.ask("open", "?lesson=streams").finished().link()
+    assert len(tab.layers("lanes", "Line")[1]["x"]) > 100

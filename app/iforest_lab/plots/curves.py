@@ -1,6 +1,7 @@
 """A few measured curves against one setting, with the current value marked."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,7 @@ from numpy.typing import ArrayLike
 from iforest.arrays import Floats
 from iforest_lab import theme
 from iforest_lab.plots.marks import TAG, Marks, add_axis, span, words
-from iforest_lab.plots.plane import Plane, ScoreMap
-from iforest_lab.points import Frame
+from iforest_lab.plots.plane import Plane
 from iforest_lab.text import number, trimmed
 
 
@@ -21,6 +21,11 @@ class Style(NamedTuple):
     colour: str
     marker: str | None = "circle"
     dash: Sequence[int] = ()
+    banded: bool = False
+
+
+# For two curves that are compared.
+PAIR = Style(theme.CUT), Style(theme.ORDINARY, "square")
 
 
 class Curve(NamedTuple):
@@ -31,30 +36,49 @@ class Curve(NamedTuple):
     band: tuple[ArrayLike, ArrayLike] | None = None
 
 
+class _Layers:
+    """One curve's band, line and dots, as far as its style has them."""
+
+    def __init__(self, plot: models.Plot, style: Style) -> None:
+        colour, marker, dash, banded = style
+        self.colour, self._band, self._dots = colour, None, None
+        if banded:
+            self._band = Marks(plot, models.VArea, "x y1 y2", fill_color=colour, fill_alpha=0.16)
+        self._line = Marks(
+            plot, models.Line, "x y", line_color=colour, line_width=2.5, line_dash=dash
+        )
+        if marker:
+            look: dict[str, Any] = {"fill_color": colour, "line_color": theme.CARD}
+            self._dots = Marks(plot, models.Scatter, "x y size", marker=marker, **look)
+
+    def show(self, curve: Curve, at: float | None) -> Floats:
+        """Gives its value at that x, if it has one."""
+        x, y = np.asarray(curve.x, dtype=float), np.asarray(curve.y, dtype=float)
+        here = np.isclose(x, np.nan if at is None else at)
+        self._line.show(x=x, y=y)
+        if self._band:
+            low, high = curve.band or (y, y)
+            self._band.show(x=x, y1=low, y2=high)
+        if self._dots:
+            self._dots.show(x=x, y=y, size=np.where(here, 14, 8))
+        return y[here]
+
+
 class Curves(Plane):
     """One curve for each style. The first is drawn on top."""
 
     def __init__(self, *styles: Style) -> None:
         super().__init__(axes=False)
         plot = self.plot
-        plot.update(outline_line_color=None, min_border=8, min_border_right=20)
-        self._x_axis = add_axis(plot, "below", ticker=models.FixedTicker())
-        self._y_axis = add_axis(plot, "left", ticker=models.BasicTicker(desired_num_ticks=4))
-        self._styles, self._x, self._y = styles, (0.0, 1.0), (0.0, 1.0)
+        plot.update(border_fill_color=None, min_border=8, min_border_right=20)
+        self._x_axis = add_axis(plot, "below", ticks=[])
+        self._y_axis = add_axis(plot, "left", ticks=4)
+        self._x = self._y = 0.0, 1.0
         self._guides = Marks(
             plot, models.Segment, "x0 y0 x1 y1", line_color=theme.FAINT, line_dash=[4, 4]
         )
-        self._layers = [self._layer(style) for style in reversed(styles)][::-1]
+        self._layers = [_Layers(plot, style) for style in reversed(styles)][::-1]
         self._tags = words(plot, "x y text anchor y_offset background_fill_color", 13, **TAG)
-
-    def _layer(self, style: Style) -> tuple[Marks, Marks, Marks]:
-        colour, marker, dash = style
-        fill: dict[str, Any] = {"fill_color": colour, "line_color": theme.CARD}
-        return (
-            Marks(self.plot, models.VArea, "x y1 y2", fill_color=colour, fill_alpha=0.16),
-            Marks(self.plot, models.Line, "x y", line_color=colour, line_width=2.5, line_dash=dash),
-            Marks(self.plot, models.Scatter, "x y size", marker=marker or "circle", **fill),
-        )
 
     def axes(
         self, names: tuple[str, str], ticks: Mapping[float, str], y: ArrayLike, margin: float = 0.04
@@ -76,19 +100,11 @@ class Curves(Plane):
         guides: Iterable[Sequence[float]] = (),
     ) -> None:
         """Each curve's value `at` one x gets a label. A guide is a faint line: x0, y0, x1, y1."""
-        marked = []
-        for i, (style, (area, line, dots)) in enumerate(
-            zip(self._styles, self._layers, strict=True)
-        ):
-            curve = curves[i] if i < len(curves) else Curve()
-            x, y = np.asarray(curve.x, dtype=float), np.asarray(curve.y, dtype=float)
-            here = np.isclose(x, np.nan if at is None else at)
-            low, high = curve.band or ([], [])
-            area.show(x=x if curve.band else [], y1=low, y2=high)
-            line.show(x=x, y=y)
-            dotted = np.full(len(x), style.marker is not None)
-            dots.show(x=x[dotted], y=y[dotted], size=np.where(here, 14, 8)[dotted])
-            marked += [(value, style.colour) for value in y[here]]
+        marked = [
+            (value, layers.colour)
+            for layers, curve in zip(self._layers, chain(curves, repeat(Curve())), strict=False)
+            for value in layers.show(curve, at)
+        ]
         lines = [*guides, *([] if at is None else [(at, self._y[0], at, self._y[1])])]
         x0, y0, x1, y1 = np.reshape(lines, (-1, 4)).T
         self._guides.show(x0=x0, y0=y0, x1=x1, y1=y1)
@@ -114,23 +130,6 @@ class Curves(Plane):
             y_offset=offsets,
             background_fill_color=[colour for _, colour in marked],
         )
-
-
-class OptionalMap:
-    """A score map that can be taken away again."""
-
-    def __init__(self, plane: Plane) -> None:
-        self._map = ScoreMap(plane)
-        self._source: Any = plane.plot.renderers[-1].data_source  # type: ignore[attr-defined]
-        self._shown: Floats | None = None
-
-    def show(self, scores: Floats | None, frame: Frame) -> None:
-        if scores is not self._shown:
-            self._shown = scores
-            if scores is None:
-                self._source.data = {name: [] for name in self._source.data}
-            else:
-                self._map.show(scores.astype(float), frame)
 
 
 def log_ticks(values: Iterable[int], shift: int = 0) -> dict[float, str]:

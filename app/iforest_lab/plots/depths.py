@@ -7,7 +7,7 @@ from bokeh import models
 
 from iforest.arrays import Floats
 from iforest_lab import theme
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, words
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, count_axis, span, words
 from iforest_lab.text import label, number
 
 
@@ -17,8 +17,7 @@ class DepthHistogram:
     def __init__(self) -> None:
         plot = self.plot = blank_plot()
         add_axis(plot, "below", label("plot.cuts"), whole=True)
-        ticker = models.BasicTicker(min_interval=1, desired_num_ticks=3)
-        add_axis(plot, "left", label("plot.trees"), ticker=ticker)
+        count_axis(plot, label("plot.trees"), ticks=3)
         self._bars = Marks(plot, models.VBar, "x width top fill_color", line_color=None)
         self._means = Marks(
             plot, models.Segment, "x0 x1 y1 line_color", y0=0, line_width=2, line_dash=[4, 3]

@@ -1,5 +1,7 @@
 """Fitting a finished plot to the visitor's theme and mode, so that no view needs to."""
 
+from collections.abc import Iterable
+
 from bokeh.models import Plot
 
 from iforest_lab import preferences, theme
@@ -7,12 +9,12 @@ from iforest_lab import preferences, theme
 PRESENTER_TYPE = 1.2  # times the usual size
 
 
-def restyle(plot: Plot) -> None:
+def restyle(plots: Iterable[Plot]) -> None:
     """Change the fixed colours and type sizes. `Marks` sees to those that come with the data."""
     wanted = preferences.current()
     if wanted.theme == "light" and wanted.mode != "present":
         return
-    for model in plot.references():
+    for model in {model for plot in plots for model in plot.references()}:  # They share some.
         for name, value in model.properties_with_values(include_defaults=False).items():
             value = getattr(value, "value", value)
             if isinstance(value, str) and name.endswith("_color"):

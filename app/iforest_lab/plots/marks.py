@@ -1,12 +1,14 @@
 """The two things that every plot is made of: a bare frame, and layers of marks."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from bokeh import models
+from bokeh.core.serialization import Serializer
 from bokeh.models.annotations.geometry import BoxAnnotation
 
-from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED, themed
+from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED, RULE, themed
 
 # For a label on a coloured ground, which stays readable over other marks.
 TAG: dict[str, Any] = {
@@ -21,16 +23,13 @@ class Marks:
     """One glyph, whose named properties come from the data and whose other ones are fixed."""
 
     def __init__(
-        self, plot: models.Plot, glyph: Any, columns: str, overlay: bool = False, **style: Any
+        self, plot: models.Plot, glyph: Any, columns: str, *, overlay: bool = False, **style: Any
     ) -> None:
         """Marks on the `overlay` lie on top, and move without the others being repainted."""
         self._columns = columns.split()
         self._shown: object = None
-        self.source = models.ColumnDataSource({name: [] for name in self._columns})
         fields = {name: name for name in self._columns if name != "id"}  # ids are for the pointer
-        plot.add_glyph(
-            self.source, glyph(**fields, **style), level="overlay" if overlay else "glyph"
-        )
+        self.source = add_layer(plot, glyph(**fields, **style), self._columns, overlay)
 
     def show(self, **data: Any) -> None:
         """Show these marks, or none. A single value serves all. Unchanged data is not sent."""
@@ -42,11 +41,37 @@ class Marks:
             self.source.data = dict(zip(self._columns, columns, strict=True))
 
 
+def add_layer(
+    plot: Any, glyph: Any, columns: Iterable[str], overlay: bool = False
+) -> models.ColumnDataSource:
+    """A glyph on top of the others, and its empty data."""
+    # A lesson's time to open goes with its count of models. Nothing is ever selected or
+    # filtered, so a plot's layers share the three models that would do that.
+    idle, view = {}, {}
+    for first in plot.renderers[:1]:
+        idle = {name: getattr(first.data_source, name) for name in ("selected", "selection_policy")}
+        view = {"filter": first.view.filter}
+    source = models.ColumnDataSource({name: [] for name in columns}, **idle)
+    plot.add_glyph(
+        source, glyph, view=models.CDSView(**view), level="overlay" if overlay else "glyph"
+    )
+    return source
+
+
+class _Plain(list[Any]):
+    """Strings or finite numbers. Bokeh would otherwise encode them one by one."""
+
+
+Serializer.register(_Plain, lambda values, _: values)
+
+
 def _for_bokeh(array: Any) -> Any:
     """A NumPy array travels as two frames of its own, which only pays if it is long."""
     if array.dtype.kind == "U":
-        return list(map(themed, array.tolist()))
-    return array.astype(np.float32) if len(array) > 200 else array.astype(float).tolist()
+        return _Plain(map(themed, array.tolist()))
+    if len(array) <= 400 and np.isfinite(array).all():
+        return _Plain(array.astype(float).tolist())
+    return array.astype(np.float32)
 
 
 def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:
@@ -58,7 +83,7 @@ def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style:
     )
 
 
-def blank_plot(outline_line_color: str | None = None, **options: Any) -> models.Plot:
+def blank_plot(outlined: bool = False, **options: Any) -> models.Plot:
     """A plot with no tools, logo or axes, that fills its slot."""
     usual: dict[str, Any] = {
         "x_range": models.Range1d(),
@@ -73,17 +98,26 @@ def blank_plot(outline_line_color: str | None = None, **options: Any) -> models.
         "lod_threshold": None,
     }
     plot = models.Plot(**(usual | options))
-    if outline_line_color:  # Bokeh's own outline would also retrace the last mark that was drawn.
-        outline = BoxAnnotation(level="overlay", line_alpha=1, line_color=outline_line_color)
-        outline.fill_color = None
-        plot.add_layout(outline)
+    if outlined:  # Bokeh's own outline would also retrace the last mark that was drawn.
+        plot.add_layout(
+            BoxAnnotation(level="overlay", line_alpha=1, line_color=RULE, fill_color=None)
+        )
     return plot
 
 
 def add_axis(
-    plot: models.Plot, side: Any, name: str = "", whole: bool = False, **options: Any
+    plot: models.Plot,
+    side: Any,
+    name: str = "",
+    *,
+    whole: bool = False,
+    ticks: int | Sequence[float] = 6,
+    **options: Any,
 ) -> Any:
-    """An axis in the house style. With `whole`, its ticks fall on whole numbers only."""
+    """An axis in the house style, with about that many ticks, or just those.
+
+    With `whole`, they fall on whole numbers only.
+    """
     usual: dict[str, Any] = {
         "level": "overlay",  # a canvas that is not repainted when marks change
         "axis_label": name,
@@ -100,11 +134,20 @@ def add_axis(
         "major_tick_in": 0,
         "major_tick_out": 4,
         "minor_tick_line_color": None,
-        "ticker": models.BasicTicker(min_interval=int(whole)),
+        "ticker": models.BasicTicker(min_interval=int(whole), desired_num_ticks=ticks)
+        if isinstance(ticks, int)
+        else models.FixedTicker(ticks=list(ticks)),
     }
     axis = models.LinearAxis(**(usual | options))
     plot.add_layout(axis, side)
     return axis
+
+
+def count_axis(plot: models.Plot, name: str, ticks: int = 6) -> Any:
+    """A left axis of whole numbers from 0."""
+    # Padded, the 0 is always the widest label. A change of width would lay out every plot again.
+    zero = {0: "\N{NO-BREAK SPACE}" * 5 + "0"}
+    return add_axis(plot, "left", name, whole=True, ticks=ticks, major_label_overrides=zero)
 
 
 def span(plot: models.Plot, x: tuple[float, float], y: tuple[float, float]) -> None:

@@ -12,7 +12,7 @@ from iforest import Tree
 from iforest.arrays import Floats
 from iforest.record import read_only
 from iforest_lab import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
+from iforest_lab.plots.marks import TAG, Marks, add_axis, add_layer, blank_plot, span, words
 from iforest_lab.points import Frame
 from iforest_lab.text import label, number
 
@@ -21,7 +21,8 @@ class Plane:
     """An empty frame. Layers are drawn in the order that they are made."""
 
     def __init__(self, axes: bool = True) -> None:
-        self.plot = blank_plot(outline_line_color=theme.RULE, min_border=8 if axes else 1)
+        bare: dict[str, Any] = {"min_border": 1, "border_fill_color": theme.RULE}
+        self.plot = blank_plot(outlined=True) if axes else blank_plot(**bare)
         self._axes = [add_axis(self.plot, side) for side in ("below", "left") if axes]
 
     def frame(self, frame: Frame) -> None:
@@ -58,20 +59,24 @@ class ScoreMap:
 
     def __init__(self, plane: Plane) -> None:
         self._shown: Floats | None = None
-        self._source = models.ColumnDataSource({k: [] for k in ("image", "x", "y", "dw", "dh")})
         bands = models.LinearColorMapper(
             palette=theme.score_palette(), low=0, high=len(theme.score_palette())
         )
-        image = models.Image(image="image", x="x", y="y", dw="dw", dh="dh", color_mapper=bands)
-        plane.plot.add_glyph(self._source, image)
+        fields: dict[str, Any] = {name: name for name in ("image", "x", "y", "dw", "dh")}
+        self._source = add_layer(plane.plot, models.Image(**fields, color_mapper=bands), fields)
 
-    def show(self, scores: Floats, frame: Frame) -> None:
+    def show(self, scores: Floats | None, frame: Frame) -> None:
+        """With no scores, the map is taken away."""
         if scores is self._shown:
             return
         self._shown = scores
-        band = ((scores - theme.SCORE_LOW) / theme.SCORE_BAND).clip(0, None).astype(np.uint8)
+        if scores is None:
+            self._source.data = {name: [] for name in self._source.data}
+            return
+        band = (scores.astype(float) - theme.SCORE_LOW) / theme.SCORE_BAND
+        image = band.clip(0, None).astype(np.uint8)
         (x, y), (dw, dh) = frame.low, np.subtract(frame.high, frame.low)
-        self._source.data = {"image": [band], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
+        self._source.data = {"image": [image], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
 
 
 _cells: WeakKeyDictionary[Tree, dict[Frame, tuple[Floats, Floats]]] = WeakKeyDictionary()

@@ -8,7 +8,7 @@ from bokeh import models
 from iforest.arrays import Bools, Floats
 from iforest.record import Nodes
 from iforest_lab import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
+from iforest_lab.plots.marks import TAG, Marks, blank_plot, count_axis, span, words
 from iforest_lab.text import label
 
 MAX_TIPS = 44  # more than this would merge into a smear
@@ -48,7 +48,7 @@ class TreePlot:
 
     def __init__(self) -> None:
         plot = self.plot = blank_plot()
-        axis = add_axis(plot, "left", label("plot.depth"), whole=True)
+        axis = count_axis(plot, label("plot.depth"))
         plot.add_layout(models.Grid(dimension=1, axis=axis, grid_line_color=theme.FADE))
         ends = "x0 y0 x1 y1"
         self._limit = Marks(plot, models.HSpan, "y", line_color=theme.MUTED, line_dash=[4, 4])

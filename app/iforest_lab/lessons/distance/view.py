@@ -5,7 +5,7 @@ from bokeh import models
 
 from iforest_lab import theme
 from iforest_lab.lessons.distance.state import Distance
-from iforest_lab.plots.curves import Curve, Curves, Style, plain_ticks
+from iforest_lab.plots.curves import PAIR, Curve, Curves, plain_ticks
 from iforest_lab.plots.marks import Marks
 from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, picked_point
 from iforest_lab.points import frame_of
@@ -32,8 +32,7 @@ class DistanceView:
         self._nearest = Dots(rays, marker="diamond", size=15, fill_color=theme.CAUGHT)
         self._stars = picked_point(cuts), picked_point(rays)
 
-        styles = Style(theme.CUT), Style(theme.ORDINARY, "square")
-        self._counts, self._times = Curves(*styles), Curves(*styles)
+        self._counts, self._times = Curves(*PAIR), Curves(*PAIR)
         self._drawn: object = None
         self.plots = {
             "cuts": cuts.plot,

@@ -66,8 +66,12 @@ class Scatter:
     """The row's two main columns. With only one column, the score takes the second axis."""
 
     def __init__(self) -> None:
-        plot = self.plot = blank_plot(outline_line_color=theme.RULE)
-        self._axes = [add_axis(plot, side) for side in ("below", "left")]
+        plot = self.plot = blank_plot(outlined=True)
+        # Labels along the axis keep its width, so that another row needs no new layout.
+        self._axes = [
+            add_axis(plot, side, ticks=4, major_label_orientation="parallel")
+            for side in ("below", "left")
+        ]
         self._dots = Marks(
             plot, models.Scatter, "x y id marker size fill_color", fill_alpha=0.6, line_color=None
         )

@@ -26,6 +26,7 @@ METHODS: dict[str, type[Forest]] = {
 TREES, PSI = 100, 128
 CODISP_SCALE = 2, PSI  # the ends of the colour scale
 REAL_TREES, REAL_ROWS, _ROWS_A_STEP = 50, 1000, 100
+_KEPT = 40  # forests as well as their maps, or a replay would have to grow its forest again
 
 
 class Picture(NamedTuple):
@@ -35,7 +36,7 @@ class Picture(NamedTuple):
     at_places: Floats  # the scores of A and B, in the forest's own unit
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=_KEPT)
 def forest(method: str, shape: str, seed: int) -> Forest:
     """Visitors share it, and only read."""
     return METHODS[method](TREES, PSI, random_state=seed).fit(points(shape, seed))
@@ -48,7 +49,7 @@ def shade(method: str, scores: Floats) -> Floats:
     return np.interp(np.log(scores), np.log(CODISP_SCALE), [theme.SCORE_LOW, theme.SCORE_HIGH])
 
 
-@shared(40)
+@shared(_KEPT)
 def picture(method: str, shape: str, seed: int) -> Steps[Picture]:
     """One forest's map."""
     yield 0

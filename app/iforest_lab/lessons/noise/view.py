@@ -1,5 +1,7 @@
 """AUC against the noise, where the cuts fell, and each column's kurtosis."""
 
+from typing import Any
+
 import numpy as np
 from bokeh import models
 
@@ -7,7 +9,7 @@ from iforest.record import Nodes
 from iforest_lab import theme
 from iforest_lab.lessons.noise.state import Noise
 from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES
-from iforest_lab.plots.curves import Curve, Curves, Style, log_ticks
+from iforest_lab.plots.curves import PAIR, Curve, Curves, log_ticks
 from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, words
 from iforest_lab.text import label
 
@@ -17,7 +19,7 @@ _REAL_WIDTH = 0.3  # The real columns keep this share of the plot, however many 
 
 class NoiseView:
     def __init__(self) -> None:
-        self._curves = Curves(Style(theme.CUT), Style(theme.ORDINARY, "square"))
+        self._curves = Curves(*PAIR)
 
         trees = blank_plot(min_border=2)
         span(trees, (0, _ACROSS), (-2 * DRAWN_LEVELS - 0.3, 0.6))
@@ -26,7 +28,7 @@ class NoiseView:
 
         columns = blank_plot(y_scale=models.LogScale())
         span(columns, (0, 1), (0.9, 1100))
-        add_axis(columns, "left", label("noise.kurtosis_axis"), ticker=[1, 3, 10, 30, 100])
+        add_axis(columns, "left", label("noise.kurtosis_axis"), ticks=[1, 3, 10, 30, 100])
         self._columns = _real_and_noise(columns, "x y size")
         self._kept = Marks(
             columns,
@@ -88,18 +90,10 @@ class NoiseView:
             marks.show(x=x[rows], y=y[rows])
 
 
-def _real_and_noise(plot: models.Plot, columns: str, **style: int) -> tuple[Marks, Marks]:
-    noise = Marks(
-        plot, models.Scatter, columns, False, fill_color=theme.CARD, line_color=theme.ODD, **style
-    )
-    real = Marks(
-        plot,
-        models.Scatter,
-        columns,
-        False,
-        fill_color=theme.CAUGHT,
-        line_color=theme.CAUGHT,
-        **style,
+def _real_and_noise(plot: models.Plot, columns: str, **style: Any) -> tuple[Marks, Marks]:
+    noise, real = (
+        Marks(plot, models.Scatter, columns, fill_color=fill, line_color=line, **style)
+        for fill, line in [(theme.CARD, theme.ODD), (theme.CAUGHT, theme.CAUGHT)]
     )
     return real, noise
 

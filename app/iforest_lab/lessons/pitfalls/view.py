@@ -6,16 +6,16 @@ from iforest_lab import theme
 from iforest_lab.lessons.pitfalls.beliefs import DECIMALS
 from iforest_lab.lessons.pitfalls.experiments import FRAME, Scene
 from iforest_lab.lessons.pitfalls.state import Pitfalls
-from iforest_lab.plots.curves import Curve, Curves, OptionalMap, Style
+from iforest_lab.plots.curves import PAIR, Curve, Curves
 from iforest_lab.plots.marks import TAG, words
-from iforest_lab.plots.plane import Dots, Plane, picked_point
+from iforest_lab.plots.plane import Dots, Plane, ScoreMap, picked_point
 from iforest_lab.text import label, number, trimmed
 
 
 class PitfallsView:
     def __init__(self) -> None:
         plane = self._plane = Plane()
-        self._map = OptionalMap(plane)
+        self._map = ScoreMap(plane)
         self._dots = Dots(plane, size=4, fill_color=theme.INK, fill_alpha=0.45, line_color=None)
         self._flagged = Dots(plane, marker="diamond", size=11, fill_color=theme.CUT, line_width=0.5)
         self._star = picked_point(plane)
@@ -27,7 +27,7 @@ class PitfallsView:
             **TAG,
             background_fill_color=theme.ODD,
         )
-        self._chart = Curves(Style(theme.CUT), Style(theme.ORDINARY, "square"))
+        self._chart = Curves(*PAIR)
         self.plots = {"scene": plane.plot, "chart": self._chart.plot}
 
     def draw(self, lesson: Pitfalls) -> None:

@@ -1,15 +1,17 @@
 """Failed searches in random binary search trees, whose mean depth is c(n)."""
 
 from collections import deque
+from functools import lru_cache
 
 import numpy as np
 
 from iforest.arrays import Floats
-from iforest.record import Nodes
+from iforest.record import Nodes, read_only
 
 SEARCHES = 1000
 
 
+@lru_cache(maxsize=16)
 def mean_search_depths(most: int, seed: int) -> Floats:
     """The simulated mean depth with 2, 3, ... `most` leaves, each search in a tree of its own.
 
@@ -22,7 +24,7 @@ def mean_search_depths(most: int, seed: int) -> Floats:
     for side in offset, -offset:
         nearest = np.minimum.accumulate(np.where(side > 0, side, np.inf))
         passed += (side == nearest).mean(axis=1)
-    return passed.cumsum()
+    return read_only(passed.cumsum())
 
 
 def search_tree(keys: list[int]) -> Nodes:

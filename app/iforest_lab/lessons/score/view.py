@@ -20,8 +20,8 @@ class Curve:
 
     def __init__(self) -> None:
         plot = self.plot = blank_plot(min_border_left=60, min_border_right=12, min_border_top=12)
-        self._axis = add_axis(plot, "below", label("score.depth_axis"), ticker=models.FixedTicker())
-        axis = add_axis(plot, "left", label("plot.score"), ticker=[0, 0.25, 0.5, 0.75, 1])
+        self._axis = add_axis(plot, "below", label("score.depth_axis"), ticks=[])
+        axis = add_axis(plot, "left", label("plot.score"), ticks=[0, 0.25, 0.5, 0.75, 1])
         plot.add_layout(models.Grid(dimension=1, axis=axis, grid_line_color=theme.FADE))
         span(plot, (-0.02, 1.02), (-0.035, 1.07))
         self._tail = Marks(plot, models.VStrip, "x0", x1=2, fill_color=theme.FADE, line_color=None)
@@ -126,7 +126,7 @@ class Yardstick:
 
     def __init__(self) -> None:
         plot = self.plot = blank_plot(x_scale=models.LogScale(), min_border_right=20)
-        add_axis(plot, "below", label("score.n_axis"), ticker=[2**k for k in range(1, 11)])
+        add_axis(plot, "below", label("score.n_axis"), ticks=[2**k for k in range(1, 11)])
         add_axis(plot, "left", label("score.search_axis"))
         span(plot, (1.8, MAX_N * 1.1), (0, 14))
         self._n = Marks(plot, models.VSpan, "x", line_color=theme.CUT, line_width=2)

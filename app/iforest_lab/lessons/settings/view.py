@@ -5,17 +5,16 @@ import numpy as np
 from iforest_lab import theme
 from iforest_lab.lessons.settings.state import Settings
 from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, KINDS
-from iforest_lab.plots.curves import Curve, Curves, OptionalMap, Style, log_ticks, plain_ticks
-from iforest_lab.plots.plane import Dots
+from iforest_lab.plots.curves import PAIR, Curve, Curves, log_ticks, plain_ticks
+from iforest_lab.plots.plane import Dots, ScoreMap
 from iforest_lab.text import label, number
 
 
 class SettingsView:
     def __init__(self) -> None:
-        styles = Style(theme.CUT), Style(theme.ORDINARY, "square")
-        self._quality = Curves(*styles)
-        side = self._side = Curves(*styles)
-        self._map = OptionalMap(side)
+        self._quality = Curves(*(style._replace(banded=True) for style in PAIR))
+        side = self._side = Curves(*PAIR)
+        self._map = ScoreMap(side)
         self._dots = [
             Dots(
                 side, marker="square", size=3, fill_color=theme.INK, fill_alpha=0.4, line_color=None

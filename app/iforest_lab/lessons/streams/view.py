@@ -30,7 +30,7 @@ class _Lanes:
     def __init__(self) -> None:
         plot = self.plot = blank_plot(min_border_left=46)
         add_axis(plot, "below", label("streams.days"), whole=True)
-        self._ticks = add_axis(plot, "left", ticker=[], axis_line_color=None)
+        self._ticks = add_axis(plot, "left", ticks=[], axis_line_color=None)
         self._events = Marks(
             plot, models.Quad, _BOX, fill_color=theme.ODD, fill_alpha=0.13, line_color=None
         )
@@ -138,8 +138,8 @@ class _Rows:
     """The latest rows, with no time axis: all that a detector has to go on."""
 
     def __init__(self) -> None:
-        plot = self.plot = blank_plot(outline_line_color=theme.RULE)
-        self._axis = add_axis(plot, "below", ticker=models.BasicTicker(desired_num_ticks=3))
+        plot = self.plot = blank_plot(outlined=True)
+        self._axis = add_axis(plot, "below", ticks=3)
         self._dots = Marks(
             plot, models.Scatter, "x y marker size fill_color fill_alpha", line_color=None
         )

@@ -46,8 +46,8 @@ class SubsampleView:
         self._counts = words(judged.plot, "x y text y_offset background_fill_color", 15, **TAG)
 
         curve = blank_plot(x_scale=models.LogScale(), min_border_right=18)
-        add_axis(curve, "below", label("subsample.psi_axis"), ticker=[4, 16, 64, 256, 1024, N])
-        add_axis(curve, "left", "AUC", ticker=models.BasicTicker(desired_num_ticks=4))
+        add_axis(curve, "below", label("subsample.psi_axis"), ticks=[4, 16, 64, 256, 1024, N])
+        add_axis(curve, "left", "AUC", ticks=4)
         self._line = Marks(curve, models.Line, "x y", line_color=theme.INK, line_width=2)
         self._tried = Marks(curve, models.Scatter, "x y size fill_color", line_color=theme.CARD)
         self._paper = Marks(

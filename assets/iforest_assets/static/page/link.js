@@ -3,7 +3,7 @@ class Link {
   set(link, lesson) {
     if (this.lesson && lesson !== this.lesson) {
       this.flush()
-      history.pushState(null, "", link)
+      this.isNew = true
     }
     this.lesson = lesson
     this.latest = link
@@ -14,7 +14,8 @@ class Link {
 
   flush() {
     this.timer = clearTimeout(this.timer)
-    if (this.latest && this.latest !== location.search) history.replaceState(null, "", this.latest)
+    if (this.latest && this.latest !== location.search) history[this.isNew ? "pushState" : "replaceState"](null, "", this.latest)
+    this.isNew = false
   }
 
   travelled() {

@@ -5,6 +5,8 @@ const ALWAYS_ALLOWED = ["open", "visit", "dismiss", "prefer"]
 const WORK = { action: "work", arguments: [], lesson: null }
 const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal HTML does not vouch for
 const CALM = matchMedia("(prefers-reduced-motion: reduce)")
+const DRAW = { action: "draw", arguments: [], lesson: null }
+const OPENING_PAUSE = 200 // ms before a lesson's long work starts, or it would hold up the first paint
 const pages = new WeakMap()
 
 export function render({ model, view }) {
@@ -16,7 +18,10 @@ export function render({ model, view }) {
   page.plots = new Map(model.get_child("plots").map((plot, i) => [model.plots[i].name, plot]))
   page.show()
   model.on("content", () => page.show())
-  model.on("after_render", () => page.keys.prepare())
+  model.on("after_render", () => {
+    paintOnce(model.plots)
+    page.keys.prepare()
+  })
 }
 
 class Page {
@@ -45,8 +50,8 @@ class Page {
       this.link.flush()
       dispatchEvent(new Event("lab-disconnected"))
     })
-    // A canvas does not repaint by itself when a font that it wanted arrives.
-    document.fonts.addEventListener("loadingdone", () => plotViews().forEach((plot) => plot.invalidate_layout()))
+    document.fonts.addEventListener("loadingdone", repaintFor)
+    skipStyleLookups()
     document.getElementById("starting").remove()
   }
 
@@ -86,15 +91,20 @@ class Page {
     const { working } = this.model.content
     if (!this.busy) {
       this.out?.answered?.()
-      this.out = this.waiting.shift() ?? (working ? WORK : null)
+      this.out = this.waiting.shift() ?? (working && !this.pause ? WORK : null)
       if (this.out) this.model.send_msg({ ...this.out, answered: null, number: ++this.sent })
+      else if (this.pause) setTimeout(() => ((this.pause = 0), this.sendNext()), this.pause)
     }
     this.root.ariaBusy = this.waiting.length > 0 || (this.busy && this.out !== WORK)
     this.root.dataset.working = working
   }
 
   show() {
-    const { html, frame, lesson, link, tick, failed } = this.model.content
+    const { html, frame, lesson, link, tick, drawn, failed } = this.model.content
+    if (!drawn && !this.busy) {
+      this.waiting.unshift(DRAW)
+      this.sendNext()
+    }
     this.dress(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
@@ -119,6 +129,7 @@ class Page {
     if (this.lesson && lesson !== this.lesson) {
       heading.focus({ preventScroll: true })
       scrollTo({ top: 0, behavior: "instant" })
+      this.pause = OPENING_PAUSE
     }
     this.lesson = lesson
     this.mount()
@@ -154,8 +165,4 @@ class Page {
       if (plot && slot.firstChild !== plot) slot.replaceChildren(plot)
     }
   }
-}
-
-function plotViews() {
-  return [...Bokeh.index.all_views()].filter((view) => view.canvas_view)
 }
