@@ -5,11 +5,8 @@ import numpy as np
 from iforest.arrays import Floats, Ints
 
 
-def heaviest_tailed(samples: Floats, k: int) -> Ints:
-    """For each sample in trees x rows x columns, its k columns of highest kurtosis, in order.
-
-    A constant column comes last.
-    """
+def kurtosis(samples: Floats) -> Floats:
+    """Of each column of each sample in trees x rows x columns. A constant column has 0."""
     # Scaling first keeps fourth powers of extreme values finite.
     z = samples / np.abs(samples).max(axis=1, keepdims=True).clip(np.finfo(float).tiny)
     z -= z[:, :1].copy()
@@ -17,5 +14,10 @@ def heaviest_tailed(samples: Floats, k: int) -> Ints:
     z *= z
     variance = z.mean(axis=1)
     z *= z
-    kurtosis = z.mean(axis=1) / np.where(variance > 0, variance, 1) ** 2
-    return np.sort(np.argsort(-kurtosis, axis=1, kind="stable")[:, :k], axis=1)
+    ratio: Floats = z.mean(axis=1) / np.where(variance > 0, variance, 1) ** 2
+    return ratio
+
+
+def heaviest_tailed(samples: Floats, k: int) -> Ints:
+    """For each sample, its k columns of highest kurtosis, in the table's order."""
+    return np.sort(np.argsort(-kurtosis(samples), axis=1, kind="stable")[:, :k], axis=1)

@@ -1,4 +1,20 @@
+import urllib.request
+from urllib.parse import urlsplit
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_downloads_but_from_loopback():
+    def urlopen(url, real=urllib.request.urlopen, **options):
+        if urlsplit(url).hostname not in (None, "127.0.0.1"):
+            pytest.fail(f"a test tried to download {url}")
+        return real(url, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(urllib.request, "urlopen", urlopen)
+        yield

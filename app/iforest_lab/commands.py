@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from iforest_lab.jobs import Job, Steps
+from iforest.steps import Steps
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.explain.state import Explain
 from iforest_lab.report import write_report
 from iforest_lab.tables import saved, shelf

@@ -3,16 +3,15 @@
 import asyncio
 import sys
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 from typing import Generic, TypeVar
 
-T = TypeVar("T")
+from iforest.steps import Steps
 
-# Work is written as a generator that yields the share done, from 0 to 1, and returns its result.
-Steps = Generator[float, None, T]
+T = TypeVar("T")
 
 SLICE_SECONDS = 0.08
 # All visitors' slices queue for one thread, so heavy work never takes more than one core.
@@ -45,25 +44,6 @@ class Job(Generic[T]):
         except Exception:
             self.done = True
             raise
-
-
-def part(steps: Steps[T], start: float, stop: float) -> Steps[T]:
-    """Steps that make up the share of a larger job from `start` to `stop`."""
-    while True:
-        try:
-            share = next(steps)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield start + share * (stop - start)
-
-
-def finish(steps: Steps[T]) -> T:
-    """Take all the steps at once."""
-    job = Job(steps)
-    while job.pending:
-        job.advance()
-    return job.result  # type: ignore[return-value]
 
 
 async def aside(work: Callable[[], None], waits: bool) -> None:

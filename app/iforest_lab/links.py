@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from iforest_lab.lessons import LESSONS, new_lesson
-from iforest_lab.lessons.base import Lesson
+from iforest_lab.lessons.base import Lesson, MissingError
 from iforest_lab.preferences import CHOICES, Preferences
 from iforest_lab.text import Notice, RefusalError
 
@@ -33,9 +33,9 @@ def read(query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
         if name in query:
             try:
                 lesson.set(name, query[name])
-            except RefusalError as refusal:
-                if not refusal.notice.key.startswith("notice."):  # The rest depends on this value.
-                    return lesson, [*notices, refusal.notice]
+            except MissingError as missing:
+                return lesson, [*notices, missing.notice]
+            except RefusalError:
                 notices.append(_bad(name, query[name]))
     return lesson, notices
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from iforest import IsolationForest, score_from_path_length
 from iforest.arrays import Floats
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.points import Frame
 
 PIXELS = 420, 300  # across, up
@@ -21,14 +21,15 @@ def pixel_centres(frame: Frame) -> list[Floats]:
     ]
 
 
-def score_map(forest: IsolationForest, frame: Frame) -> Floats:
+def score_map(forest: IsolationForest, frame: Frame, height_limit: int | None = None) -> Floats:
     """What `anomaly_score` gives at the pixel centres, bottom row first.
 
     Every leaf is a rectangle of equal h. Noting h at its corners and summing across and up
     paints them all at a cost that hardly depends on the number of pixels.
     """
     nodes, (xs, ys) = forest.nodes, pixel_centres(frame)
-    leaves = np.flatnonzero(~nodes.is_cut)
+    limit = nodes.levels(height_limit)
+    leaves = np.flatnonzero(np.where(nodes.is_cut, nodes.depth == limit, nodes.depth <= limit))
     corners = [corner.take(leaves, axis=0) for corner in nodes.cells(frame.low, frame.high)]
     left, right = (xs.searchsorted(corner[:, 0]) for corner in corners)
     bottom, top = (ys.searchsorted(corner[:, 1]) * (len(xs) + 1) for corner in corners)

@@ -1,38 +1,17 @@
-"""Running an experiment in steps, timing it, and sharing its result."""
+"""Fitting and scoring in steps, and timing them."""
 
 import time
-from collections.abc import Callable, Sequence
-from functools import lru_cache, wraps
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from iforest import IsolationForest
 from iforest.arrays import Floats
-from iforest_lab.jobs import Steps, part
+from iforest.steps import Steps
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _WORK_PER_STEP = 1 << 27  # rows x (trees x levels + columns), weighted by cost: about 30 ms
-
-
-def shared(most: int) -> Callable[[Callable[P, Steps[T]]], Callable[P, Steps[T]]]:
-    """`lru_cache` for steps. Visitors share finished results, times included, and only read."""
-
-    def decorate(steps: Callable[P, Steps[T]]) -> Callable[P, Steps[T]]:
-        place: Callable[..., list[T]] = lru_cache(most)(lambda *_, **__: [])
-
-        @wraps(steps)
-        def remembering(*arguments: P.args, **named: P.kwargs) -> Steps[T]:
-            kept = place(*arguments, **named)
-            if not kept:
-                kept.append((yield from steps(*arguments, **named)))
-            return kept[0]
-
-        return remembering
-
-    return decorate
 
 
 def timed(steps: Steps[T]) -> Steps[tuple[T, float]]:
@@ -48,14 +27,6 @@ def timed(steps: Steps[T]) -> Steps[tuple[T, float]]:
         yield share
 
 
-def in_turn(
-    tasks: Sequence[tuple[object, ...]], run: Callable[..., Steps[T]], into: dict[object, T]
-) -> Steps[None]:
-    """Run each task, and file its result as soon as it is in, so that a picture can fill up."""
-    for done, task in enumerate(tasks):
-        into[task] = yield from part(run(*task), done / len(tasks), (done + 1) / len(tasks))
-
-
 def fit_and_score(forest: IsolationForest, X: Floats, train: Floats | None = None) -> Steps[Floats]:
     """Grow the forest on `train`, or else on X, and score X a block at a time."""
     yield 0
@@ -67,8 +38,3 @@ def fit_and_score(forest: IsolationForest, X: Floats, train: Floats | None = Non
         yield first / len(X)
         scores.append(forest.anomaly_score(X[first : first + step]))
     return np.concatenate(scores)
-
-
-def this_first(stops: Sequence[int], value: int) -> list[int]:
-    """The order of a sweep: the value on screen, and then every other stop."""
-    return [value, *(stop for stop in stops if stop != value)]

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from statistics import mean
 
+from iforest.steps import finish
 from iforest_lab import sets
-from iforest_lab.jobs import finish
 from iforest_lab.lessons.benchmark.race import METHODS, feasible, run
 from iforest_lab.lessons.noise.trials import trial
 

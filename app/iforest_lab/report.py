@@ -5,13 +5,13 @@ import shlex
 from importlib.metadata import version
 
 import iforest_assets
+from iforest.steps import Steps
 from iforest_lab import preferences, templates
 from iforest_lab.findings.verdict import Verdict
-from iforest_lab.jobs import Steps
 from iforest_lab.tables.source import OPTIONS
 
 MAX_CARDS, MAX_NOTES = 200, 50
-_ARABIC_FONT = "static/fonts/vazirmatn-arabic.woff2"
+_ARABIC_FONT = iforest_assets.ROOT / "static/fonts/vazirmatn-arabic.woff2"
 
 
 def write_report(verdict: Verdict) -> Steps[bytes]:
@@ -27,18 +27,19 @@ def write_report(verdict: Verdict) -> Steps[bytes]:
     for account in accounts:
         cards.append(render("report/card.html", verdict=verdict, account=account))
         yield len(cards) / len(rows)
-    others = [row for row in found.noted.nonzero()[0][:10_000] if row not in rows]
-    far = [row for row in found.far_rows[:10_000] if row not in rows]
+    noted = found.noted.copy()
+    noted[rows] = False  # Their cards have their notes.
+    far = found.far_rows[noted[found.far_rows]]
     return render(
         "report/report.html",
         verdict=verdict,
         accounts=accounts,
         cards=cards,
-        noted=list(dict.fromkeys([*far, *others]))[:MAX_NOTES],
-        n_noted=found.noted.sum() - found.noted[rows].sum(),
+        noted=list(dict.fromkeys([*far[:MAX_NOTES], *noted.nonzero()[0][:MAX_NOTES]]))[:MAX_NOTES],
+        n_noted=noted.sum(),
         command=None if found.table.source.model else command(verdict),
         version=version("iforest-lab"),
-        font=base64.b64encode((iforest_assets.ROOT / _ARABIC_FONT).read_bytes()).decode(),
+        arabic_font=lambda: base64.b64encode(_ARABIC_FONT.read_bytes()).decode(),
     ).encode()
 
 

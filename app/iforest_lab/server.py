@@ -42,6 +42,9 @@ def serve(port: int | None, open_browser: bool, link: str, class_host: str | Non
 
     def started(address: str) -> None:
         announce(address + link)
+        gc.freeze()  # or each full collection would go through all that has been imported
+        if class_host:  # With a class connected, it would still stall them for a second.
+            gc.set_threshold(20_000, 10, 200)
         if open_browser:  # A text-mode browser would block until it quits, and the server with it.
             threading.Thread(target=webbrowser.open, args=[address + link], daemon=True).start()
 
@@ -85,9 +88,6 @@ async def _run(port: int, started: Callable[[str], object], class_host: str | No
             location=False,  # the page keeps its own link
         )
         STOCK.add(LESSONS[0])
-        gc.freeze()  # or each full collection would go through all that has been imported
-        if class_host:  # With a class connected, it would still stall them for a second.
-            gc.set_threshold(20_000, 10, 200)
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if class_host:

@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from iforest.steps import finish
 from iforest_lab import server
-from iforest_lab.jobs import finish
 from iforest_lab.tables import shelf
 from iforest_lab.tables.frames import source_of
 from iforest_lab.tables.table import read_table

@@ -24,7 +24,7 @@ _environment.globals.update(
     reading=text.reading,
     theme=theme,
     wanted=preferences.current,
-    languages={code: text.catalogue(code)["language"]["name"] for code in preferences.LANGUAGES},
+    languages={code: text.own_name(code) for code in preferences.LANGUAGES},
     terms=list(text.catalogue("en")["glossary"]),
     asset=iforest_assets.read,
     lessons=LESSONS,

@@ -39,6 +39,11 @@ def catalogue(lang: str) -> dict[str, Any]:
     return tomllib.loads("\n".join(iforest_assets.read_all(f"messages/{lang}")))
 
 
+def own_name(lang: str) -> str:
+    """What a language calls itself. This reads one small file, not its whole catalogue."""
+    return str(tomllib.loads(iforest_assets.read(f"messages/{lang}/lab.toml"))["language"]["name"])
+
+
 @cache
 def _message(lang: str, key: str) -> Any:
     message: Any = reduce(getitem, key.split("."), catalogue(lang))

@@ -1,20 +1,19 @@
 """The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000)."""
 
-from collections.abc import Generator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.arrays import Floats
-from iforest.baselines.neighbours import complete, nearest_steps
+from iforest.baselines.neighbours import nearest_steps
+from iforest.steps import Steps, finish
 
 
 def lof(X: ArrayLike, k: int = 10) -> Floats:
     """How many times denser each row's neighbours lie than the row itself. About 1 is ordinary."""
-    return complete(lof_steps(X, k))
+    return finish(lof_steps(X, k))
 
 
-def lof_steps(X: ArrayLike, k: int = 10) -> Generator[float, None, Floats]:
+def lof_steps(X: ArrayLike, k: int = 10) -> Steps[Floats]:
     """`lof`, a few rows at a time."""
     distance, neighbour = yield from nearest_steps(X, k)
     # No row counts as closer to a neighbour than that neighbour's own k-th is.

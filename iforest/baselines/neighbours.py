@@ -1,15 +1,13 @@
 """Nearest neighbours with no index: measure the distance to every other row."""
 
-from collections.abc import Generator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.arrays import Floats, Ints
 from iforest.inputs import training_table, whole_number
-
-T = TypeVar("T")
+from iforest.steps import Steps, finish
 
 _PAIRS_AT_ONCE = 1 << 18
 
@@ -64,10 +62,10 @@ class Ruler:
 
 def nearest(X: ArrayLike, k: int = 5) -> Neighbours:
     """Each row's k nearest other rows."""
-    return complete(nearest_steps(X, k))
+    return finish(nearest_steps(X, k))
 
 
-def nearest_steps(X: ArrayLike, k: int = 5) -> Generator[float, None, Neighbours]:
+def nearest_steps(X: ArrayLike, k: int = 5) -> Steps[Neighbours]:
     """`nearest`, a few rows at a time."""
     ruler, found = Ruler(X, k), []
     step = max(8, _PAIRS_AT_ONCE // ruler.n)
@@ -83,13 +81,3 @@ def unit_range(X: ArrayLike) -> Floats:
     width = np.ptp(table, axis=0)
     scaled: Floats = (table - table.min(axis=0)) / np.where(width > 0, width, 1)
     return scaled
-
-
-def complete(steps: Generator[float, None, T]) -> T:
-    """What the steps return."""
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        result: T = end.value
-        return result

@@ -1,6 +1,5 @@
 """ORCA (Bay and Schwabacher, 2003): the rows furthest from their neighbours, found by pruning."""
 
-from collections.abc import Generator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.arrays import Bools, Floats, Ints
-from iforest.baselines.neighbours import Ruler, complete
+from iforest.baselines.neighbours import Ruler
 from iforest.inputs import training_table, whole_number
+from iforest.steps import Steps, finish
 
 _CANDIDATES, _RIVALS = 256, 1024  # rows in a block, and rows that it meets between prunings
 
@@ -25,12 +25,12 @@ class Outliers(NamedTuple):
 
 def orca(X: ArrayLike, k: int = 5, top: int | None = None, random_state: int = 0) -> Outliers:
     """The `top` outliers: by default an eighth of the rows, as in the Isolation Forest paper."""
-    return complete(orca_steps(X, k, top, random_state))
+    return finish(orca_steps(X, k, top, random_state))
 
 
 def orca_steps(
     X: ArrayLike, k: int = 5, top: int | None = None, random_state: int = 0
-) -> Generator[float, None, Outliers]:
+) -> Steps[Outliers]:
     """`orca`, a block at a time."""
     table, _ = training_table(X)
     n = len(table)

@@ -9,7 +9,7 @@ def press(chance, markup):
     """The request of one control. Never Download, which would reach another host."""
     controls = BeautifulSoup(markup, "html.parser").select(
         ":is(.stage, .below) :is(button[data-action], [data-set], [data-change])"
-        ":not([aria-disabled=true], [data-action=download])"
+        ":not([aria-disabled=true], [data-action*=download])"
     )
     control = chance.choice(controls)
     arguments = json.loads(control.get("data-arguments", "[]"))

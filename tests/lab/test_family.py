@@ -2,16 +2,13 @@
 
 import hashlib
 import os
-import re
 from dataclasses import replace
 
-import jinja2
 import numpy as np
 import pytest
 
-import iforest_assets
 from iforest import RandomCutForest, auc
-from iforest_lab.jobs import finish
+from iforest.steps import finish
 from iforest_lab.lessons import new_view
 from iforest_lab.lessons.family.forests import METHODS, forest, picture, real_auc, real_rows
 from iforest_lab.lessons.family.shapes import CROWDS, FRAME, PLACES
@@ -20,7 +17,7 @@ from iforest_lab.lessons.streams.watching import Setup, watch
 from iforest_lab.maps import pixel_centres
 from iforest_lab.plots.cells import polygons
 from iforest_lab.sets.catalogue import SERIES
-from tests.lab.visits import html, settle, status, visit, words
+from tests.lab.visits import settle, status, visit
 
 SEEDS = range(6)
 
@@ -206,24 +203,3 @@ def test_the_real_series_have_their_rows_and_a_window_that_is_hit(name, windows)
     assert (len(lesson.series.values), len(lesson.events)) == (SERIES[name].rows, windows)
     assert lesson.caught[2] >= 1
     assert lesson.run.false_alarms(lesson.step)[2] < lesson.step / 100
-
-
-@pytest.mark.parametrize(
-    "link",
-    [
-        *(f"family&data=ring&seed=2&method={method}" for method in METHODS),
-        "family&level=0",
-        "streams",
-        "streams&features=shingles&injected=drift84&step=99",
-        "streams&features=spread&window=30&seed=3",
-    ],
-)
-def test_the_code_prints_numbers_that_are_on_screen(link, capsys):
-    lab = visit(f"lesson={link}")
-    source = iforest_assets.read(f"templates/code/{lab.lesson.key}.txt")
-    exec(jinja2.Template(source, trim_blocks=True).render(s=lab.lesson), {})
-    printed = re.findall(r"^(.+): (\S+)$", capsys.readouterr().out, re.MULTILINE)
-    assert len(printed) >= 2
-    shown = words(html(lab))
-    for name, value in printed:
-        assert f"{name} {value}" in shown or f"Latest score: {value}." in shown

@@ -1,4 +1,4 @@
-from iforest_lab import jobs
+from iforest.steps import finish, part
 from iforest_lab.lab import Lab
 from tests.lab.visits import settle
 
@@ -8,8 +8,8 @@ def test_a_part_reports_its_share_of_the_whole_and_passes_on_its_result():
         yield from (0, 0.5, 1)
         return "result"
 
-    assert list(jobs.part(steps(), 0.5, 1)) == [0.5, 0.75, 1]
-    assert jobs.finish(jobs.part(steps(), 0.5, 1)) == "result"
+    assert list(part(steps(), 0.5, 1)) == [0.5, 0.75, 1]
+    assert finish(part(steps(), 0.5, 1)) == "result"
 
 
 def test_cancelled_work_waits_until_it_is_resumed():

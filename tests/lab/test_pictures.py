@@ -9,11 +9,14 @@ from iforest_lab.plots.tree import MAX_TIPS, fold, layout
 
 
 @pytest.mark.parametrize("data", ["ring", "faithful"])
-def test_the_map_is_the_score_at_each_pixel(data):
+@pytest.mark.parametrize("limit", [None, 0, 3, 99])
+def test_the_map_is_the_score_at_each_pixel(data, limit):
     lesson = Cuts(data=data)
     xs, ys = pixel_centres(lesson.points.frame)
-    scores = lesson.forest.anomaly_score(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2))
-    assert np.allclose(score_map(lesson.forest, lesson.points.frame).ravel(), scores, atol=1e-9)
+    scores = lesson.forest.anomaly_score(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2), limit)
+    assert np.allclose(
+        score_map(lesson.forest, lesson.points.frame, limit).ravel(), scores, atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("data", ["blob", "faithful"])

@@ -1,13 +1,11 @@
 """What the lessons of "In practice" claim, over seeds, and how their states behave."""
 
-import jinja2
 import numpy as np
 import pytest
 from sklearn.ensemble import IsolationForest as Sklearn
 
-import iforest_assets
+from iforest.steps import finish
 from iforest_lab import links
-from iforest_lab.jobs import finish
 from iforest_lab.lab import Lab
 from iforest_lab.lessons import PARTS, new_view
 from iforest_lab.lessons.benchmark.race import run
@@ -192,34 +190,3 @@ def test_a_bad_benchmark_link_gives_a_notice(link):
     assert [n.key for n in Lab({"lesson": "benchmark", **dict([link.split("=")])}).notices] == [
         "notice.bad_link"
     ]
-
-
-@pytest.mark.parametrize(
-    "link",
-    [
-        "lesson=distance&n=33&point=middle&tree=100&seed=999999",
-        "lesson=benchmark&data=ionosphere&seed=2",
-        "lesson=benchmark&data=mulcross",
-        "lesson=benchmark&data=mulcross&scope=all",
-        "lesson=settings&data=ionosphere&trees=1&seed=999999",
-        "lesson=settings&data=ionosphere&dial=psi&psi=3&train=normal",
-        "lesson=settings&dial=height&height=5&seed=1",
-        "lesson=noise&noise=1",
-        "lesson=noise&noise=33&kind=heavy&columns=kurtosis",
-        "lesson=pitfalls",
-        *(f"{SEEN}&belief={name}" for name in BELIEFS),
-        f"{SEEN}&belief=scaling&knob=3",
-        f"{SEEN}&belief=time&knob=3",
-    ],
-)
-def test_the_code_prints_the_numbers_on_screen(link, capsys):
-    lab = visit(link)
-    assert lab.notices == []
-    new_view(lab.lesson.key).draw(lab.lesson)
-    source = iforest_assets.read(f"templates/code/{lab.lesson.key}.txt")
-    exec(jinja2.Template(source, trim_blocks=True).render(s=lab.lesson), {})
-    values = [line.rpartition(": ")[2] for line in capsys.readouterr().out.splitlines()]
-    stage = html(lab).partition('class="stage')[2].partition('class="below"')[0]
-    shown = {word.strip(".,%") for word in words(stage.replace("<", " <")).split()}
-    assert 2 <= len(values) <= 3
-    assert set(values) <= shown

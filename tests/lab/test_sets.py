@@ -1,15 +1,15 @@
 """The bundled sets, and downloading the others."""
 
-import io
+import hashlib
 import os
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.io import savemat
 
 from iforest_lab import paper, sets
-from iforest_lab.sets.matlab import read_matrices
 from tests.lab.mirror import CONTENT, mirror
 from tests.lab.visits import html, settle, status, visit
 
@@ -76,10 +76,13 @@ def test_the_command_prints_the_table_and_fails_for_a_missing_set(server, capsys
 
 
 @pytest.mark.parametrize("compressed", [False, True])
-def test_matlab_files_are_read_as_scipy_wrote_them(compressed):
-    written = {"X": np.random.RandomState(0).rand(7, 3), "labels": np.uint8([[1], [0], [1]])}
-    savemat(file := io.BytesIO(), written, do_compression=compressed)
-    np.testing.assert_equal(read_matrices(file.getvalue()), written)
+def test_matlab_files_are_read_as_scipy_wrote_them(compressed, tmp_path, monkeypatch):
+    X, y = np.random.RandomState(0).rand(3, 7), np.uint8([[1], [0], [1]])
+    savemat(tmp_path / "pima.mat", {"X": X, "y": y}, do_compression=compressed)
+    sha256 = hashlib.sha256((tmp_path / "pima.mat").read_bytes()).hexdigest()
+    monkeypatch.setitem(sets.SETS, "pima", replace(sets.SETS["pima"], sha256=sha256))
+    monkeypatch.setenv("IFOREST_DATA", str(tmp_path))
+    np.testing.assert_equal(sets.load.__wrapped__("pima"), (X, [True, False, True]))
 
 
 @pytest.mark.parametrize("lesson", ["benchmark", "settings", "noise"])

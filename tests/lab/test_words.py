@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from html import unescape
 from string import Formatter
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from iforest_lab.lessons import LESSONS
 from iforest_lab.preferences import LANGUAGES
 from iforest_lab.text import catalogue
-from tests.lab.visits import html, settle, status, visit, words
+from tests.lab.visits import html, settle, status, visit
 
 TERMS = {
     "forest": ("غابة العزل", "جنگل ایزوله"),
@@ -88,25 +87,3 @@ def test_each_state_can_be_told_in_each_language(key):
         assert len(pages) == len(LANGUAGES)
         lab.handle("prefer", "lang", "en")
         assert not re.search(r"\w\.[A-Z]", status(lab))  # sentences that have run together
-
-
-@pytest.mark.parametrize(
-    "link",
-    [
-        *(f"lesson={key}&seed=3" for key in LESSONS),
-        "data=faithful&point=9&tree=4",
-        "edited=1_1~2_3~4_-1~0_0",
-        "lesson=forest&data=wave&trees=12",
-        "lesson=algorithm&step=4",
-        "lesson=subsample&preset=paper&psi=64",
-        "lesson=explain&changed=3&row=30",
-    ],
-)
-def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
-    page = html(visit(link))
-    exec(unescape(re.search("<code>(.*?)</code></pre>", page, re.DOTALL)[1]), {})
-    printed = [line.rsplit(": ", 1)[1] for line in capsys.readouterr().out.splitlines()]
-    on_screen = words(page.split('<div class="tries">')[0].replace("><", "> <")).replace("−", "-")
-    assert len(printed) >= 2
-    for number in printed:
-        assert re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", on_screen), number

@@ -3,9 +3,9 @@ import csv
 import io
 from pathlib import Path
 
+from iforest.steps import finish
 from iforest_lab.findings.scoring import score_table
 from iforest_lab.findings.verdict import Verdict
-from iforest_lab.jobs import finish
 from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import read_table
 from tests.lab.visits import settle

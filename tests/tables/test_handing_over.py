@@ -16,9 +16,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import ensemble
 
+from iforest.steps import finish
 from iforest_lab import commands
 from iforest_lab.cli import main
-from iforest_lab.jobs import finish
 from iforest_lab.tables import shelf
 from iforest_lab.tables.frames import source_of
 from iforest_lab.tables.table import read_table

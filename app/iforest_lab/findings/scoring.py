@@ -7,8 +7,8 @@ import numpy as np
 
 from iforest import IsolationForest, far_values
 from iforest.arrays import Bools, Floats, Ints
+from iforest.steps import Steps
 from iforest_lab.findings.features import Feature
-from iforest_lab.jobs import Steps
 from iforest_lab.tables.table import Table
 
 TREES, FORESTS = 1000, 10

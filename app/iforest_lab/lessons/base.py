@@ -1,21 +1,28 @@
 """What every lesson is made of: a state with settings and actions, and a view that draws it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import param
 from bokeh.models import Plot
 
+from iforest.steps import Steps
 from iforest_lab import checks
 from iforest_lab.jobs import Job
+from iforest_lab.sweeps import Sweep, Task
 from iforest_lab.text import RefusalError
 
 F = TypeVar("F", bound=Callable[..., "Lesson | None"])
+K = TypeVar("K")
 T = TypeVar("T")
 
 TRANSIENT = -1  # the precedence of a parameter that is not a setting, and so not in the link
 MAX_SEED = 999_999
+
+
+class MissingError(RefusalError):
+    """A setting names something that is not here, so the settings after it mean nothing."""
 
 
 def choice(options: Iterable[str], **more: Any) -> "param.Selector[str]":
@@ -55,12 +62,7 @@ class Lesson(param.Parameterized):
     """A setting is declared once, as a parameter: its control, link field and bounds follow."""
 
     key: ClassVar[str]
-    PASSIVE: ClassVar = (
-        "tick",
-        "work",
-        "point_at",
-        "prefer",
-    )  # these interrupt nothing
+    PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer"}  # actions that interrupt nothing
 
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
     running = param.Boolean(default=False, precedence=TRANSIENT)
@@ -68,6 +70,7 @@ class Lesson(param.Parameterized):
 
     def __init__(self, **settings: object) -> None:
         self.memo: dict[object, tuple[list[object], Any]] = {}
+        self._sweeps: dict[object, Sweep[Any, Any]] = {}  # the latest of each experiment
         self.answers: dict[int, str] = {}  # to the check questions
         self.outbox: list[dict[str, str]] = []  # pieces of a download, for the next answer
         super().__init__()  # type: ignore[no-untyped-call]
@@ -106,6 +109,12 @@ class Lesson(param.Parameterized):
     def job(self) -> Job[Any] | None:
         """The next one that wants time."""
         return next((job for job in self.jobs if job.pending), None)
+
+    def sweep_of(self, experiment: Callable[..., Steps[T]], tasks: Mapping[K, Task]) -> Sweep[K, T]:
+        """A job for these named tasks. What it has in common with the last one is not run again."""
+        last = self._sweeps.get(experiment)
+        sweep = self._sweeps[experiment] = Sweep(experiment, tasks, last.by_task if last else {})
+        return sweep
 
     def afresh(self) -> "Lesson":
         """The lesson as it first opens."""

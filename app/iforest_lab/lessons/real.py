@@ -5,8 +5,9 @@ from typing import Any
 import param
 
 from iforest.datasets import Labelled, sample
+from iforest.steps import Steps
 from iforest_lab import sets
-from iforest_lab.jobs import Job, Steps
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import TRANSIENT, Lesson, action, choice
 
 SAMPLE_ROWS = 12_000  # All distances among this many rows take about a second.

@@ -10,7 +10,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Literal
 
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.sets.catalogue import Entry, entry
 
 _TIMEOUT_SECONDS, _CHUNK_BYTES = 8, 1 << 16

@@ -1,7 +1,7 @@
 """A set's rows and labels."""
 
 from functools import lru_cache
-from io import BytesIO
+from typing import IO, Any
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from iforest.datasets import Labelled, mulcross_like
 from iforest.record import read_only
 from iforest_lab.sets.catalogue import SETS, STAND_IN, entry
 from iforest_lab.sets.files import DataError, find
-from iforest_lab.sets.matlab import read_matrices
 
 
 @lru_cache(maxsize=len(SETS))
@@ -29,6 +28,12 @@ def _read(name: str) -> Labelled:
             f"there is no sound copy of {wanted.title}: download it, or set IFOREST_DATA to a "
             f"folder that holds {wanted.file}",
         )
-    content = path.read_bytes()
-    arrays = read_matrices(content) if path.name.endswith(".mat") else np.load(BytesIO(content))
-    return Labelled(arrays["X"], arrays["y"])
+    with path.open("rb") as file:
+        arrays = _from_matlab(file) if path.name.endswith(".mat") else np.load(file)
+        return Labelled(np.asarray(arrays["X"]), np.asarray(arrays["y"]))
+
+
+def _from_matlab(file: IO[bytes]) -> Any:
+    from mat4py import loadmat  # Only downloads are in this format, so the static site lacks it.
+
+    return loadmat(file)

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Callable
 
+from iforest.steps import Steps
 from iforest_lab.findings.verdict import Verdict
-from iforest_lab.jobs import Steps
 from iforest_lab.tables import numerals
 from iforest_lab.tables.grid import CELLS_AT_ONCE
 from iforest_lab.tables.table import RESULTS, unique

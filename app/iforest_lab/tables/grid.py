@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.tables.lines import Lines
 from iforest_lab.tables.numerals import kind_of_cell, shapes
 from iforest_lab.tables.source import Source, within

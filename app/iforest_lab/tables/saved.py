@@ -13,7 +13,7 @@ from iforest.importing import sklearn_c
 from iforest.inputs import Columns
 from iforest.record import Nodes
 from iforest.scoring import c
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.tables.source import OPTIONS, Source, within
 from iforest_lab.text import RefusalError
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from iforest.arrays import Floats, Ints
-from iforest_lab.jobs import Steps, part
+from iforest.steps import Steps, part
 from iforest_lab.tables import numerals
 from iforest_lab.tables.grid import CELLS_AT_ONCE, Grid, Texts, read_grid
 from iforest_lab.tables.lines import Lines, lines_of

@@ -8,9 +8,10 @@ from iforest import IsolationForest, auc, baselines
 from iforest.arrays import Floats
 from iforest.metrics import roc_curve
 from iforest.record import read_only
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.lessons.real import sampled
-from iforest_lab.measuring import fit_and_score, shared, timed
+from iforest_lab.measuring import fit_and_score, timed
+from iforest_lab.sweeps import shared
 
 METHODS = "iforest", "orca", "lof"
 _MOST_FOR_DISTANCES = 100_000  # rows; beyond this, ORCA and LOF take many minutes

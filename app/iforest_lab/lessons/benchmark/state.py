@@ -2,11 +2,10 @@
 
 import param
 
-from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.benchmark.race import METHODS, Result, feasible, run
 from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
-from iforest_lab.measuring import in_turn
+from iforest_lab.sweeps import Sweep
 
 
 class Benchmark(RealDataLesson):
@@ -35,8 +34,8 @@ class Benchmark(RealDataLesson):
 
     def results(self, name: str) -> dict[str, Result]:
         """By method, as far as they are in."""
-        tasks = self._tasks(name) if name in self.live else []
-        return {task[1]: self._filed[task] for task in tasks if task in self._filed}
+        found = self.experiment.of
+        return {method: found[name, method] for method in METHODS if (name, method) in found}
 
     def finished(self, name: str) -> bool:
         return len(self.results(name)) == len(self.methods(name))
@@ -52,21 +51,15 @@ class Benchmark(RealDataLesson):
         """The sizes of the sets on which the paper's ORCA was quicker than its forest."""
         return [e.rows for e in self.SETS.values() if e.seconds["orca"] < e.seconds["iforest"]]
 
-    @property
-    def experiment(self) -> Job[None]:
-        return self._races
-
     @derived_from("live", "scope", "seed")
-    def _races(self) -> Job[None]:
-        tasks = [task for name in self.live for task in self._tasks(name)]
-        return Job(in_turn(tasks, run, self._filed))
-
-    @derived_from("seed")
-    def _filed(self) -> dict[object, Result]:
-        return {}
-
-    def _tasks(self, name: str) -> list[tuple[str, str, int, int]]:
-        return [(name, method, self.rows(name), self.seed) for method in self.methods(name)]
+    def experiment(self) -> Sweep[tuple[str, str], Result]:
+        """By set and method."""
+        tasks = {
+            (name, method): (name, method, self.rows(name), self.seed)
+            for name in self.live
+            for method in self.methods(name)
+        }
+        return self.sweep_of(run, tasks)
 
     def _parse(self, name: str, text: str) -> object:
         if name == "ran" and text and not set(text.split("~")) <= set(self.SETS):

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from iforest import IsolationForest, baselines, datasets
-from iforest_lab.jobs import Steps, part
-from iforest_lab.measuring import fit_and_score, shared, timed
+from iforest.steps import Steps, part
+from iforest_lab.measuring import fit_and_score, timed
+from iforest_lab.sweeps import shared
 
 
 class Cost(NamedTuple):

@@ -10,7 +10,7 @@ from iforest.arrays import Floats, Ints
 from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.distance.costs import Cost, cost
-from iforest_lab.measuring import in_turn
+from iforest_lab.sweeps import Sweep
 
 
 class Distance(Lesson):
@@ -69,27 +69,23 @@ class Distance(Lesson):
         """All that scoring needs of the forest: the record of its nodes."""
         return sum(array.nbytes for array in self.forest.nodes.arrays().values())
 
-    @derived_from("seed")
-    def costs(self) -> dict[object, Cost]:
-        """By method, n and seed, as far as measured."""
-        return {}
-
     @property
     def sizes(self) -> list[int]:
         """Where the costs are measured."""
         return [*(size for size in self.SIZES if size < self.n), self.n]
 
     @derived_from("n", "seed")
-    def sweep(self) -> Job[None]:
-        tasks = [(method, n, self.seed) for n in self.sizes for method in self.METHODS]
-        return Job(in_turn(tasks, cost, self.costs))
+    def sweep(self) -> Sweep[tuple[str, int], Cost]:
+        """By method and n."""
+        tasks = {(method, n): (method, n, self.seed) for n in self.sizes for method in self.METHODS}
+        return self.sweep_of(cost, tasks)
 
     @property
     def jobs(self) -> list[Job[Any]]:
         return [self.sweep]
 
     def cost_of(self, method: str, n: int) -> Cost | None:
-        return self.costs.get((method, n, self.seed))
+        return self.sweep.of.get((method, n))
 
     @derived_from("seed")
     def small_and_large(self) -> list["Distance"]:

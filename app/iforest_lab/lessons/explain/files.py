@@ -6,8 +6,9 @@ from typing import Any
 
 import param
 
-from iforest_lab.jobs import Job, Steps
-from iforest_lab.lessons.base import Lesson, action
+from iforest.steps import Steps
+from iforest_lab.jobs import Job
+from iforest_lab.lessons.base import Lesson, MissingError, action
 from iforest_lab.tables import saved, shelf
 from iforest_lab.tables.sample import sample
 from iforest_lab.tables.source import OPTIONS, Source, within
@@ -76,7 +77,7 @@ class TableLesson(Lesson):
     def set(self, name: str, text: str) -> None:
         if name == "table":
             if not (table := shelf.take(text) if text else sample()):
-                raise RefusalError("explain.gone" if text == UPLOADED else "explain.bad_token")
+                raise MissingError("explain.gone" if text == UPLOADED else "explain.bad_token")
             self.use(table, text)
         elif name == "sheet" or text in OPTIONS.get(name, ()):
             changes: dict[str, Any] = {name: text}

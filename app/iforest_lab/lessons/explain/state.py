@@ -11,10 +11,11 @@ import param
 
 from iforest import Step, Tree
 from iforest.arrays import Ints
+from iforest.steps import Steps
 from iforest_lab.findings.account import Account
 from iforest_lab.findings.scoring import TREES, Findings, score_table
 from iforest_lab.findings.verdict import LINES, STANDS_OUT, Verdict
-from iforest_lab.jobs import Job, Steps
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.explain.files import TableLesson
 from iforest_lab.report import write_report

@@ -9,11 +9,11 @@ from iforest import ExtendedIsolationForest, IsolationForest, RandomCutForest, S
 from iforest.arrays import Floats
 from iforest.datasets import Labelled, sample
 from iforest.record import read_only
+from iforest.steps import Steps
 from iforest_lab import sets, theme
-from iforest_lab.jobs import Steps
 from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
 from iforest_lab.maps import sampled_map, score_map
-from iforest_lab.measuring import shared
+from iforest_lab.sweeps import shared
 
 Forest = IsolationForest | RandomCutForest
 

@@ -1,33 +1,19 @@
 """Four forests on the same points, and a replay of one tree of any of them."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import param
 
 from iforest import Step, Tree
 from iforest.arrays import Floats
 from iforest_lab import sets
-from iforest_lab.jobs import Job, Steps, part
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.family import forests
 from iforest_lab.lessons.family.forests import METHODS, TREES, Picture
 from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
 from iforest_lab.plots.cells import normal
-
-T = TypeVar("T")
-
-
-class EachMethod(Job[None], Generic[T]):
-    """The same work for each method in turn, with the results so far."""
-
-    def __init__(self, work: Callable[[str], Steps[T]], methods: dict[str, str]) -> None:
-        self.of: dict[str, T] = {}
-        super().__init__(self._run(work, methods))
-
-    def _run(self, work: Callable[[str], Steps[T]], methods: dict[str, str]) -> Steps[None]:
-        for i, (name, method) in enumerate(methods.items()):
-            self.of[name] = yield from part(work(method), i / len(methods), (i + 1) / len(methods))
+from iforest_lab.sweeps import Sweep
 
 
 class Family(Lesson):
@@ -56,14 +42,14 @@ class Family(Lesson):
         return {name: name for name in METHODS} | ({} if self.level else {"extended": "standard"})
 
     @derived_from("data", "seed", "level")
-    def pictures(self) -> EachMethod[Picture]:
-        data, seed = self.data, self.seed
-        return EachMethod(lambda method: forests.picture(method, data, seed), self.in_use)
+    def pictures(self) -> Sweep[str, Picture]:
+        tasks = {name: (method, self.data, self.seed) for name, method in self.in_use.items()}
+        return self.sweep_of(forests.picture, tasks)
 
     @derived_from("real", "seed")
-    def aucs(self) -> EachMethod[float]:
-        real, seed = self.real, self.seed
-        return EachMethod(lambda name: forests.real_auc(name, real, seed), {m: m for m in METHODS})
+    def aucs(self) -> Sweep[str, float]:
+        tasks = {method: (method, self.real, self.seed) for method in METHODS}
+        return self.sweep_of(forests.real_auc, tasks)
 
     @property
     def jobs(self) -> list[Job[Any]]:

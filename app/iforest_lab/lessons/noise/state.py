@@ -2,11 +2,11 @@
 
 import param
 
-from iforest_lab.jobs import Job, finish
+from iforest.steps import finish
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES, Trial, trial
 from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
-from iforest_lab.measuring import in_turn, this_first
+from iforest_lab.sweeps import Sweep, this_first
 
 
 class Noise(RealDataLesson):
@@ -32,25 +32,17 @@ class Noise(RealDataLesson):
 
     def curve(self, rule: str) -> dict[int, Trial]:
         """By the number of noise columns, as far as measured."""
-        tasks = {count: self._task(rule, count) for count in sorted({*self.COUNTS, self.noise})}
-        return {count: self._filed[task] for count, task in tasks.items() if task in self._filed}
-
-    @property
-    def experiment(self) -> Job[None]:
-        return self._sweep
+        return {n: found for (n, by), found in sorted(self.experiment.of.items()) if by == rule}
 
     @derived_from("data", "here", "noise", "kind", "columns", "seed")
-    def _sweep(self) -> Job[None]:
-        counts = this_first(self.COUNTS, self.noise) if self.here else []
-        tasks = [self._task(rule, count) for count in counts for rule in reversed(self.rules)]
-        return Job(in_turn(tasks, trial, self._filed))
-
-    @derived_from("data", "kind", "seed")
-    def _filed(self) -> dict[object, Trial]:
-        return {}
-
-    def _task(self, rule: str, count: int) -> tuple[object, ...]:
-        return self.data, self.kind, rule, count, self.seed
+    def experiment(self) -> Sweep[tuple[int, str], Trial]:
+        """By the number of noise columns and the rule."""
+        tasks = {
+            (count, rule): (self.data, self.kind, rule, count, self.seed)
+            for count in (this_first(self.COUNTS, self.noise) if self.here else [])
+            for rule in reversed(self.rules)
+        }
+        return self.sweep_of(trial, tasks)
 
     @derived_from("seed")
     def drowned(self) -> Trial:

@@ -60,7 +60,7 @@ class NoiseView:
             return
         self._draw_trees(trial.tops, real)
         x = np.r_[_evenly(real, 0, _REAL_WIDTH), _evenly(lesson.noise, _REAL_WIDTH + 0.04, 1)]
-        y, varies = trial.kurtosis, ~np.isnan(trial.kurtosis)
+        y, varies = trial.kurtosis, trial.kurtosis > 0
         is_real = np.arange(len(x)) < real
         for marks, rows in zip(self._columns, (is_real & varies, ~is_real & varies), strict=True):
             marks.show(x=x[rows], y=y[rows], size=8 if rows.sum() <= 64 else 5)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from iforest.record import read_only
-from iforest_lab.jobs import Steps, part
+from iforest.steps import Steps, part
 from iforest_lab.lessons.pitfalls import experiments as run
 from iforest_lab.maps import score_map
-from iforest_lab.measuring import shared
+from iforest_lab.sweeps import shared
 
 
 class Belief(NamedTuple):

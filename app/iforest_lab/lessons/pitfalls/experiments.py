@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from iforest import IsolationForest, auc, flag_top
 from iforest.arrays import Bools, Floats
-from iforest_lab.jobs import Steps
+from iforest.steps import Steps
 from iforest_lab.measuring import fit_and_score
 from iforest_lab.points import Frame
 

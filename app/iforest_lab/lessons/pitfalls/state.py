@@ -11,7 +11,7 @@ from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.pitfalls import experiments
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, DECIMALS, Belief, conventions, scene
 from iforest_lab.lessons.pitfalls.experiments import Scene
-from iforest_lab.measuring import in_turn, this_first
+from iforest_lab.sweeps import Sweep, this_first
 from iforest_lab.text import RefusalError, label, number, trimmed
 
 OPEN, SKIPPED = "-", "x"
@@ -49,15 +49,16 @@ class Pitfalls(Lesson):
     @property
     def scenes(self) -> dict[int, Scene]:
         """Those that may be shown, by stop, as far as they have been run."""
-        return {task[1]: self._filed[task] for task in sorted(self._tasks) if task in self._filed}
+        return dict(sorted(self.runs.of.items()))
 
     @property
     def scene(self) -> Scene | None:
         return self.scenes.get(self.stop)
 
-    @derived_from("_tasks")
-    def runs(self) -> Job[None]:
-        return Job(in_turn(self._tasks, scene, self._filed))
+    @derived_from("belief", "seed", "revealed", "stop")
+    def runs(self) -> Sweep[int, Scene]:
+        stops = this_first(range(len(self.current.stops) if self.revealed else 0), self.stop)
+        return self.sweep_of(scene, {stop: (self.belief, stop, self.seed) for stop in stops})
 
     @property
     def jobs(self) -> list[Job[Any]]:
@@ -86,15 +87,6 @@ class Pitfalls(Lesson):
         """The figures at a stop, as they are shown."""
         figures = self.scenes[stop].figures
         return {name: number(value, DECIMALS.get(name, 2)) for name, value in figures.items()}
-
-    @property
-    def _tasks(self) -> list[tuple[str, int, int]]:
-        stops = range(len(self.current.stops) if self.revealed else 0)
-        return [(self.belief, stop, self.seed) for stop in this_first(stops, self.stop)]
-
-    @derived_from("belief", "seed")
-    def _filed(self) -> dict[object, Scene]:
-        return {}
 
     @param.depends("belief", watch=True, on_init=True)
     def _to_the_question(self) -> None:

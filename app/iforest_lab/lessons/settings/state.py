@@ -1,5 +1,6 @@
 """One dial at a time, with the others at the paper's defaults."""
 
+from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from iforest_lab import sets
 from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.real import RealDataLesson
-from iforest_lab.lessons.settings.trials import HEIGHTS, Heights, Trial, heights, trial
-from iforest_lab.measuring import in_turn, this_first
+from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, Heights, Trial, heights, trial
+from iforest_lab.maps import score_map
+from iforest_lab.sweeps import Sweep, this_first
 
 
 class Spread(NamedTuple):
@@ -54,11 +56,10 @@ class Settings(RealDataLesson):
 
     def curve(self, train: str) -> dict[int, Spread]:
         """The settings of the dial whose seeds are all in."""
-        curve = {}
+        curve, found = {}, self._sweep.of
         for value in sorted({*self.STOPS[self.dial], self.value}):
-            tasks = self._tasks(train, value)
-            if all(task in self._filed for task in tasks):
-                areas, seconds = np.transpose([self._filed[task] for task in tasks])
+            if all((value, train, i) in found for i in range(self.SEEDS)):
+                areas, seconds = np.transpose([found[value, train, i] for i in range(self.SEEDS)])
                 curve[value] = Spread(
                     areas.mean(), areas.min(), areas.max(), 1e3 * float(np.median(seconds))
                 )
@@ -75,26 +76,22 @@ class Settings(RealDataLesson):
 
     @derived_from("train", "seed", "height", "_limits_done")
     def map(self) -> Floats | None:
-        return self.limits.result.map(self.height) if self.limits.result else None
+        found = self.limits.result
+        return score_map(found.forest, FRAME, self.height) if found else None
 
     @property
     def _limits_done(self) -> bool:
         return self.limits.done
 
     @derived_from("data", "here", "dial", "value", "train", "seed")
-    def _sweep(self) -> Job[None]:
+    def _sweep(self) -> Sweep[tuple[int, str, int], Trial]:
+        """By the dial's value, the training, and which of the seeds."""
         values = this_first(self.STOPS[self.dial], self.value) if self.here else []
-        tasks = [t for value in values for by in self.trainings for t in self._tasks(by, value)]
-        return Job(in_turn(tasks, trial, self._filed))
-
-    @derived_from("data", "seed")
-    def _filed(self) -> dict[object, Trial]:
-        return {}
-
-    def _tasks(self, train: str, value: int) -> list[tuple[object, ...]]:
-        dials = self.USUAL | {self.dial: value}
-        seeds = range(self.seed, self.seed + self.SEEDS)
-        return [(self.data, train, dials["trees"], dials["psi"], seed) for seed in seeds]
+        tasks = {}
+        for value, train, i in product(values, self.trainings, range(self.SEEDS)):
+            dials = self.USUAL | {self.dial: value}
+            tasks[value, train, i] = self.data, train, dials["trees"], dials["psi"], self.seed + i
+        return self.sweep_of(trial, tasks)
 
     @derived_from("seed")
     def more_trees(self) -> tuple[float, float]:

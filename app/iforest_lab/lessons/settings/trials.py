@@ -1,6 +1,5 @@
 """One forest on a real set, and one fully grown forest read at every height limit."""
 
-import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +9,11 @@ from iforest import IsolationForest, auc, flag_top
 from iforest.arrays import Bools, Floats
 from iforest.datasets import cluster_and_scatter
 from iforest.record import read_only
+from iforest.steps import Steps
 from iforest_lab import sets
-from iforest_lab.jobs import Steps
-from iforest_lab.maps import score_map
-from iforest_lab.measuring import fit_and_score, shared, timed
+from iforest_lab.measuring import fit_and_score, timed
 from iforest_lab.points import Frame
-from iforest_lab.tops import tops
+from iforest_lab.sweeps import shared
 
 HEIGHTS = tuple(range(1, 17))
 FRAME = Frame((-6.8, -4.6), (7.2, 4.6), "plain")
@@ -55,12 +53,6 @@ class Heights:
 
     def count(self, kind: str) -> int:
         return len(self.X[KINDS[kind]])
-
-    def map(self, height: int) -> Floats:
-        """The score everywhere. A node at the limit is painted as a leaf."""
-        stopped = copy.copy(self.forest)
-        stopped.nodes = tops(self.forest.nodes, height)
-        return score_map(stopped, FRAME)
 
 
 @shared(8)

@@ -7,8 +7,9 @@ import numpy as np
 import param
 
 from iforest.arrays import Floats
+from iforest.steps import Steps, part
 from iforest.streaming.traffic import LENGTHS, STEPS, Event, Series
-from iforest_lab.jobs import Job, Steps, part
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import action, choice, derived_from
 from iforest_lab.lessons.real import RealDataLesson
 from iforest_lab.lessons.streams import watching

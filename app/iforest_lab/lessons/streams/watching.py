@@ -8,12 +8,12 @@ import numpy as np
 from iforest import HalfSpaceTrees, RandomCutForest, WindowedForest
 from iforest.arrays import Bools, Floats
 from iforest.record import read_only
+from iforest.steps import Steps, part
 from iforest.streaming import rolling_spread, shingles
 from iforest.streaming.stream import StreamModel
 from iforest.streaming.traffic import Event
-from iforest_lab.jobs import Steps, part
 from iforest_lab.lessons.streams.series import SOURCES, load
-from iforest_lab.measuring import shared
+from iforest_lab.sweeps import shared
 
 DETECTORS = "windowed", "half_space", "random_cut"
 FEATURES = "raw", "shingles", "spread"

@@ -6,7 +6,8 @@ from typing import Any
 import param
 
 from iforest.datasets import Labelled
-from iforest_lab.jobs import Job, Steps
+from iforest.steps import Steps
+from iforest_lab.jobs import Job
 from iforest_lab.lessons.base import Lesson, action, choice, derived_from
 from iforest_lab.lessons.subsample.trials import PRESETS, N, Trial, dataset, trial
 
