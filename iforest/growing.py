@@ -1,12 +1,15 @@
 """Training (the paper's Algorithms 1 and 2), with many trees growing a level at a time."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iforest import chance
-from iforest.arrays import Floats, Ints, Words
+from iforest.arrays import Bools, Floats, Ints, Words
 from iforest.cuts import Rule
 from iforest.kurtosis import heaviest_tailed
 from iforest.record import Nodes, Tilt
@@ -28,68 +31,72 @@ def grow(
     step = max(1, most // samples.shape[1])
     batches = []
     for i in range(0, len(keys), step):
-        sample, columns = samples[i : i + step], None
-        if len(X) <= sample.size and top_kurtosis is None:
-            table, rows = X, sample
-        else:  # Only the sampled rows are copied, tree after tree.
-            table, rows = X[sample], np.arange(sample.size)
-            if top_kurtosis is not None:
-                columns = heaviest_tailed(table.astype(float, copy=False), top_kurtosis)
-                table = np.take_along_axis(table, columns[:, None], axis=2)
-        table = np.ascontiguousarray(table, dtype=float).reshape(-1, table.shape[-1])
-        tree, depth, size, column, *cut, terms, weights = _grow_together(
-            table, rows.ravel(), keys[i : i + step], rule, height_limit
-        )
-        if columns is not None:
-            column = np.where(column < 0, -1, columns[tree, column])
-            terms = columns[tree[:, None], terms]
-        batches.append([depth, size, column, *cut, terms, weights])
-    *arrays, terms, weights = map(np.concatenate, zip(*batches, strict=True))
-    return Nodes(*arrays, tilt=Tilt(terms, weights) if rule.terms else None)
+        sample = samples[i : i + step]
+        these = partial(_grow_together, keys=keys[i : i + step], rule=rule, limit=height_limit)
+        if top_kurtosis:
+            batches.append(_on_heavy_tails(X[sample], top_kurtosis, these))
+        elif len(X) <= sample.size:
+            batches.append(these(X, sample.ravel()))
+        else:  # Of a large table, only the sampled rows are copied.
+            batches.append(these(X[sample.ravel()], np.arange(sample.size)))
+    return Nodes.joined(batches)
 
 
-def _grow_together(
-    X: Floats, rows: Ints, keys: Words, rule: Rule, height_limit: int
-) -> list[NDArray[Any]]:
+def _grow_together(X: Floats, rows: Ints, keys: Words, rule: Rule, limit: int) -> Nodes:
     """`rows` lists the rows of X node after node, and is kept so."""
-    tree = np.arange(len(keys))
+    X = np.ascontiguousarray(X, dtype=float)
+    tree = np.arange(len(keys))  # This, `size` and `keys` have an entry for each node of a level.
     size = np.full(len(keys), len(rows) // len(keys))
     levels = []
 
-    for depth in range(height_limit + 1):
-        column = np.full(len(size), -1)
-        threshold, low, high = np.full((3, len(size)), np.nan)
-        tilt = [np.zeros((len(size), rule.terms), dtype=kind) for kind in (np.intp, float)]
-        record = column, threshold, low, high, *tilt
+    for depth in range(limit + 1):
+        record = _leaves(len(size), rule.terms)
         levels.append((tree, np.full(len(size), depth), size, *record))
 
-        # A node is a leaf at the height limit, or with one row, ...
+        # A node stays a leaf at the height limit, or with one row, ...
         crowded = size > rule.leaf_size
-        if depth == height_limit or not crowded.any():
+        if depth == limit or not crowded.any():
             break
         node, rows = np.flatnonzero(crowded), rows[crowded.repeat(size)]
         size = size[node]
         cuts, goes_right = rule.draw(X, rows, size, keys[node])
 
         # ... or with identical rows.
-        made = np.less(*cuts[2:4])  # low < high
-        if not made.all():
+        _, _, low, high, *_ = cuts
+        if not (made := low < high).all():
             stays = made.repeat(size)
             node, size, rows, goes_right = node[made], size[made], rows[stays], goes_right[stays]
         for recorded, drawn in zip(record, cuts, strict=False):
             recorded[node] = drawn[made]
 
-        # The smallest integer type lets NumPy use its radix sort.
-        n_children = 2 * len(node)
-        child = (
-            np.arange(0, n_children, 2, dtype=np.min_scalar_type(n_children)).repeat(size)
-            + goes_right
-        )
-        rows = rows[child.argsort(kind="stable")]
-        size = np.bincount(child, minlength=n_children)
+        rows, size = _partition(rows, size, goes_right)
         tree = tree[node].repeat(2)
         keys = chance.derive(keys[node, None], np.array([chance.LEFT, chance.RIGHT])).ravel()
 
-    arrays = list(map(np.concatenate, zip(*levels, strict=True)))
-    tree_by_tree = arrays[0].argsort(kind="stable")
-    return [array.take(tree_by_tree, axis=0) for array in arrays]
+    trees, *arrays = map(np.concatenate, zip(*levels, strict=True))
+    tree_by_tree = trees.argsort(kind="stable")
+    *arrays, columns, weights = (array.take(tree_by_tree, axis=0) for array in arrays)
+    return Nodes(*arrays, tilt=Tilt(columns, weights) if rule.terms else None)
+
+
+def _leaves(count: int, terms: int) -> list[NDArray[Any]]:
+    """The column, threshold, low, high and tilt of nodes that have no cut yet."""
+    tilt = np.zeros((count, terms), dtype=np.intp), np.zeros((count, terms))
+    return [np.full(count, -1), *np.full((3, count), np.nan), *tilt]
+
+
+def _partition(rows: Ints, size: Ints, goes_right: Bools) -> tuple[Ints, Ints]:
+    """The rows child after child, and the size of each child."""
+    n_children = 2 * len(size)
+    # The smallest integer type lets NumPy use its radix sort.
+    left = np.arange(0, n_children, 2, dtype=np.min_scalar_type(n_children))
+    child = left.repeat(size) + goes_right
+    return rows[child.argsort(kind="stable")], np.bincount(child, minlength=n_children)
+
+
+def _on_heavy_tails(samples: Floats, k: int, grow_on: Callable[[Floats, Ints], Nodes]) -> Nodes:
+    """Each tree sees k columns of its sample. Its cuts then get the table's own column numbers."""
+    kept = heaviest_tailed(samples.astype(float, copy=False), k)
+    table = np.take_along_axis(samples, kept[:, None], axis=2).reshape(-1, kept.shape[1])
+    nodes = grow_on(table, np.arange(len(table)))
+    return replace(nodes, column=np.where(nodes.is_cut, kept[nodes.tree, nodes.column], -1))

@@ -138,9 +138,8 @@ def _sums_below(columns: Floats, normals: Floats, thresholds: Floats, out: Words
             for cut in range(0, len(planes), step):
                 some = planes[cut : cut + step]
                 below = np.matmul(some, tile, out=sums[: len(some)]) < 0
-                sets[cut : cut + step] = np.packbits(below, bitorder="little").reshape(
-                    len(some), -1
-                )
+                bits = np.packbits(below, bitorder="little")
+                sets[cut : cut + step] = bits.reshape(len(some), -1)
 
 
 def _bytes_from_planes(planes: Words) -> NDArray[np.uint8]:

@@ -1,6 +1,6 @@
 """The record of a forest: every cut of every tree, in read-only arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -51,6 +51,14 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.depth)
+
+    @staticmethod
+    def joined(parts: Sequence["Nodes"]) -> "Nodes":
+        """The trees of several records, in one."""
+        arrays = zip(*(part.arrays().values() for part in parts), strict=True)
+        tilts = list(zip(*(part.tilt or () for part in parts), strict=True))
+        tilt = Tilt(*map(np.concatenate, tilts)) if tilts else None
+        return Nodes(*map(np.concatenate, arrays), tilt=tilt)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The recorded arrays, by name."""

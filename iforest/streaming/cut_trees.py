@@ -28,9 +28,8 @@ def draw_by_range(X: Floats, rows: Ints, size: Ints, keys: Words) -> tuple[Cuts,
     column = _pick(distances(highs, lows), chance.uniform(keys, chance.COLUMN))
     low, high = (corner[np.arange(len(size)), column] for corner in (lows, highs))
     threshold = between(low, high, chance.uniform(keys, chance.THRESHOLD))
-    return Cuts(column, threshold, low, high), X[rows, column.repeat(size)] >= threshold.repeat(
-        size
-    )
+    goes_right = X[rows, column.repeat(size)] >= threshold.repeat(size)
+    return Cuts(column, threshold, low, high), goes_right
 
 
 class CutTrees:
