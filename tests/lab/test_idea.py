@@ -11,7 +11,7 @@ from iforest_lab.lessons.score.searches import mean_search_depths
 from iforest_lab.lessons.score.state import Score
 from iforest_lab.lessons.subsample.trials import trial
 from iforest_lab.points import DATA
-from tests.lab.visits import status, visit
+from tests.lab.visits import html, status, visit
 
 SEEDS = range(20)
 
@@ -135,3 +135,9 @@ def test_a_sub_sample_undoes_masking_and_swamping(seed):
 def test_four_rows_are_too_few():
     aucs = np.mean([[trial("plain", s, psi).auc for psi in (4, 64)] for s in range(6)], axis=0)
     assert aucs[0] < aucs[1]
+
+
+def test_the_count_of_flagged_points_includes_ties():
+    lab = visit("lesson=subsample&psi=128")
+    assert (lab.lesson.trial.caught.sum(), lab.lesson.trial.swamped.sum()) == (81, 2)
+    assert "its 83 highest scores" in html(lab)

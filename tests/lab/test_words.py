@@ -1,4 +1,4 @@
-"""The catalogues, and the code that each lesson shows."""
+"""The catalogues of messages."""
 
 import re
 from collections import Counter
@@ -87,3 +87,10 @@ def test_each_state_can_be_told_in_each_language(key):
         assert len(pages) == len(LANGUAGES)
         lab.handle("prefer", "lang", "en")
         assert not re.search(r"\w\.[A-Z]", status(lab))  # sentences that have run together
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_longest_answer_is_no_better_than_a_guess(lang):
+    questions = [check for key in LESSONS for check in catalogue(lang)[key]["check"].values()]
+    longest = [len(q["right"]) > max(len(q["wrong1"]), len(q["wrong2"])) for q in questions]
+    assert sum(longest) <= len(questions) / 3

@@ -64,6 +64,10 @@ class Account:
         """The columns from most to least saved. One whose value is missing is never a reason."""
         return [int(j) for j in np.lexsort((-self.saved, self.missing))]
 
+    def leading(self, count: int) -> list[int]:
+        """The first of those. A single one that would be left over is included too."""
+        return self.ranked[: count + (len(self.ranked) == count + 1)]
+
     def waterfall(self, shown: list[int]) -> list[Bar]:
         """From the typical row to this one, through these columns and then the rest."""
         stops = self.typical_depth - np.r_[0, self.saved[shown].cumsum()]

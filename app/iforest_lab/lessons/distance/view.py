@@ -45,7 +45,8 @@ class DistanceView:
         if self._drawn is not lesson.path:
             self._drawn = lesson.path
             self._draw_point(lesson)
-        self._draw_costs(lesson, self._counts, "comparisons", 1e-6, 2 if lesson.n < 2048 else 1)
+        decimals = 1 + (lesson.n < 2048) + (lesson.n < 256)
+        self._draw_costs(lesson, self._counts, "comparisons", 1e-6, decimals)
         self._draw_costs(lesson, self._times, "seconds", 1e3, 1 if lesson.n < 2048 else 0)
 
     def _draw_point(self, lesson: Distance) -> None:

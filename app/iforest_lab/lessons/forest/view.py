@@ -7,7 +7,7 @@ from iforest_lab import theme
 from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.forest.state import Forest
 from iforest_lab.plots.depths import DepthHistogram
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, count_axis, span
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap, dot_size
 from iforest_lab.text import label
 
@@ -26,7 +26,7 @@ class ForestView:
 
         means = self._means = blank_plot()
         add_axis(means, "below", label("forest.tree_axis"), whole=True)
-        add_axis(means, "left", label("plot.cuts_short"), whole=True)
+        count_axis(means, label("plot.cuts_short"), ticks=3)
         self._marks = Marks(
             means, models.Scatter, "x y id marker fill_color size", fill_alpha=0.45, line_color=None
         )
