@@ -16,14 +16,16 @@ const afterFrame = () => {
 for (const kind of ["click", "keydown", "pointerup", "change"]) {
     addEventListener(kind, (event) => { watch.start = event.timeStamp }, true)
 }
-// Bokeh clears a canvas to repaint it. It draws markers with fill.
-const { fill } = CanvasRenderingContext2D.prototype
-CanvasRenderingContext2D.prototype.fill = function (...args) {
-    if (!watch.painting) {
-        watch.painting = true
-        queueMicrotask(() => { watch.painting = false; afterFrame() })
+// Every repaint of a plot draws a marker or a line.
+for (const name of ["fill", "stroke"]) {
+    const draw = CanvasRenderingContext2D.prototype[name]
+    CanvasRenderingContext2D.prototype[name] = function (...args) {
+        if (!watch.painting) {
+            watch.painting = true
+            queueMicrotask(() => { watch.painting = false; afterFrame() })
+        }
+        return draw.apply(this, args)
     }
-    return fill.apply(this, args)
 }
 watch.text = (root) => new MutationObserver(() => requestAnimationFrame(afterFrame))
     .observe(root, { subtree: true, characterData: true, childList: true })

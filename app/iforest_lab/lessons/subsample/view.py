@@ -25,6 +25,7 @@ class SubsampleView:
         self._map = ScoreMap(judged)
         self._normal = Dots(
             judged,
+            overlay=True,  # They are thousands, and the same at every psi.
             marker="square",
             size=2.5,
             fill_color=theme.INK,
