@@ -20,6 +20,7 @@ export function render({ model, view }) {
   model.on("content", () => page.show())
   model.on("after_render", () => {
     paintOnce(model.plots)
+    skipUnusedLooks()
     page.keys.prepare()
   })
 }

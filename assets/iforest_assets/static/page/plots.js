@@ -1,5 +1,7 @@
 // The page's dealings with Bokeh's views.
 
+const LOOK_STEPS = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]
+
 function plotViews() {
   return [...Bokeh.index.all_views()].filter((view) => view.canvas_view)
 }
@@ -18,6 +20,16 @@ function skipStyleLookups() {
     Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
   } catch {
     // This is private to Bokeh. If a release moves it, the lab is only slower.
+  }
+}
+
+// Bokeh keeps four more looks of each layer up to date, for states that the lab never enters.
+function skipUnusedLooks() {
+  for (const layer of Bokeh.index.all_views()) {
+    for (const look of ["decimated", "selection", "nonselection", "muted"]) {
+      const glyph = layer[`${look}_glyph`]
+      for (const step of glyph ? LOOK_STEPS : []) glyph[step] = () => {}
+    }
   }
 }
 
