@@ -121,6 +121,7 @@ class Scatter:
 class ExplainView:
     def __init__(self) -> None:
         self._scores, self._scatter, self._tree = Scores(), Scatter(), TreePlot()
+        self._found: Findings | None = None
         self.plots = {
             "scores": self._scores.plot,
             "scatter": self._scatter.plot,
@@ -131,8 +132,10 @@ class ExplainView:
         if not lesson.found:
             return
         self._scores.show(lesson.verdict, lesson.shown)
-        if lesson.tab == "columns":
+        # A plot's first drawing is its slowest, so it is not left to the click that shows it.
+        is_new, self._found = self._found is not lesson.found, lesson.found
+        if is_new or lesson.tab == "columns":
             self._scatter.show(lesson.verdict, lesson.shown)
-        if lesson.tab == "replay":
+        if is_new or lesson.tab == "replay":
             tree, _ = lesson.replay
             self._tree.show(tree, tree.path(tree.leaves(lesson.shown.x)[0]), lesson.cut)
