@@ -14,7 +14,7 @@ function paintOnce(plots) {
 }
 
 // Before each stroke and label Bokeh looks for CSS variables of its own, which the lab never sets.
-// That takes a sixth of a click's time.
+// That costs each click several milliseconds.
 function skipStyleLookups() {
   try {
     Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
