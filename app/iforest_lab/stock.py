@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import panel as pn
@@ -41,10 +41,10 @@ class Stock:
         return self._spares.pop(key)[1] if self._has(key, wanted) else _build(key, wanted)
 
     def add(self, key: str) -> None:
-        """Build a spare. The first also imports the lesson and compiles its template."""
+        """Build a spare."""
         wanted = self._wanted
         self._spares[key] = wanted, _build(key, wanted)
-        page(Lab({"lesson": key}))
+        _compile(key)
 
     async def keep_up(self) -> None:
         """Add what is missing whenever the lab is quiet, for ever."""
@@ -57,6 +57,12 @@ class Stock:
 
     def _has(self, key: str, wanted: Preferences) -> bool:
         return key in self._spares and self._spares[key][0] == wanted
+
+
+@cache
+def _compile(key: str) -> None:
+    """A lesson's first page has modules to import and templates to compile."""
+    page(Lab({"lesson": key}))
 
 
 def _build(key: str, wanted: Preferences) -> Plots:
