@@ -48,7 +48,8 @@ def add_layer(
     # A lesson's time to open goes with its count of models. Nothing is ever selected or
     # filtered, so a plot's layers share the three models that would do that.
     idle, view = {}, {}
-    for first in plot.renderers[:1]:
+    if plot.renderers:
+        first = plot.renderers[0]
         idle = {name: getattr(first.data_source, name) for name in ("selected", "selection_policy")}
         view = {"filter": first.view.filter}
     source = models.ColumnDataSource({name: [] for name in columns}, **idle)
