@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import LESSONS, new_view
 from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
 from tests.lab.visits import html, visit, words
@@ -32,7 +32,9 @@ LINKS = [
     f"{SEEN}&belief=scaling&knob=3",
     f"{SEEN}&belief=time&knob=3",
     *(f"lesson=family&data=ring&seed=2&method={method}" for method in METHODS),
+    "lesson=pitfalls",
     "lesson=family&level=0",
+    "lesson=streams",
     "lesson=streams&features=shingles&injected=drift84&step=99",
     "lesson=streams&features=spread&window=30&seed=3",
 ]
@@ -42,10 +44,20 @@ LINKS = [
 def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
     lab = visit(link)
     assert lab.notices == []
+    new_view(lab.lesson.key).draw(lab.lesson)
     page = html(lab)
     exec(unescape(re.search("<code>(.*?)</code></pre>", page, re.DOTALL)[1]), {})
-    printed = [line.rsplit(": ", 1)[1] for line in capsys.readouterr().out.splitlines()]
+    lines = [line.rsplit(": ", 1) for line in capsys.readouterr().out.splitlines()]
+    printed, key = [number for _, number in lines], lab.lesson.key
     on_screen = words(page.split('<div class="tries">')[0].replace("><", "> <")).replace("−", "-")
     assert len(printed) >= 2
     for number in printed:
         assert re.search(rf"(?<![\d.]){re.escape(number)}(?!\d)", on_screen), number
+
+    if key in ("distance", "benchmark", "settings", "noise", "pitfalls"):
+        stage = page.partition('class="stage')[2].partition('class="below"')[0]
+        assert len(printed) <= 3
+        assert set(printed) <= {w.strip(".,%") for w in words(stage.replace("<", " <")).split()}
+    if key in ("family", "streams"):
+        for name, number in lines:
+            assert f"{name} {number}" in words(page) or f"Latest score: {number}." in words(page)
