@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Bools, Floats
-from iforest.inputs import training_table, whole_number
+from iforest.utils.arrays import Bools, Floats
+from iforest.utils.validation import training_table, whole_number
 
 
 class Labelled(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Bools, Floats
-from iforest.inputs import training_table, whole_number
+from iforest.utils.arrays import Bools, Floats
+from iforest.utils.validation import training_table, whole_number
 
 
 class Flags(NamedTuple):

@@ -8,38 +8,40 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest import chance
-from iforest.arrays import Floats, Ints
-from iforest.credit import credit_by_column
-from iforest.cuts import AXIS_PARALLEL, Rule
-from iforest.growing import grow
-from iforest.inputs import (
+from iforest.attribution import cuts_saved_by_column
+from iforest.cuts import AXIS_PARALLEL
+from iforest.engine import random_keys
+from iforest.engine.growing import grow
+from iforest.engine.record import Nodes
+from iforest.engine.routing import Blocks, in_halves, read_leaves
+from iforest.engine.rules import Rule
+from iforest.estimator import Contamination, OutlierDetector, checked_contamination, not_fitted
+from iforest.scoring import score
+from iforest.trees import Tree
+from iforest.utils.arrays import Floats, Ints, read_only
+from iforest.utils.validation import (
     MAX_SEED,
-    Columns,
     optional_number,
-    settings_of,
     training_table,
     whole_number,
 )
-from iforest.record import Nodes, read_only
-from iforest.routing import Blocks, in_halves, read_leaves
-from iforest.trees import Tree
 
 
-class IsolationForest:
+class IsolationForest(OutlierDetector):
     """Random trees in which odd rows are cut off sooner than ordinary ones.
 
     n_estimators: the number of trees, the paper's t.
     max_samples: the rows that each tree grows on, the paper's psi. None takes every row.
     max_depth: the height limit. "auto" is the paper's ceil(log2 psi); None grows trees in full.
     top_kurtosis: each tree cuts only this many columns, those of highest kurtosis in its sample.
+    contamination: the share of the training rows that `predict` calls outliers. "auto" takes any
+        score above 0.5, as scikit-learn does. It changes no score.
     random_state: the seed. Tree i depends on the seed and i alone. None draws a seed at each fit.
     """
 
     # Set by fit.
     nodes: Nodes  # every cut of every tree
     samples: Ints  # trees x psi: the training rows that each tree grew on
-    columns: Columns
     psi: int  # max_samples, or the number of rows if that is less
     height_limit: int
     seed: int  # the seed that was used
@@ -53,6 +55,7 @@ class IsolationForest:
         *,
         max_depth: int | Literal["auto"] | None = "auto",
         top_kurtosis: int | None = None,
+        contamination: Contamination = "auto",
         random_state: int | None = None,
     ) -> None:
         self.n_estimators = whole_number("n_estimators", n_estimators, 1)
@@ -61,26 +64,25 @@ class IsolationForest:
             max_depth = whole_number("max_depth", max_depth, 1)
         self.max_depth = max_depth
         self.top_kurtosis = optional_number("top_kurtosis", top_kurtosis, 1)
+        self.contamination = checked_contamination(contamination)
         self.random_state = optional_number("random_state", random_state, 0, MAX_SEED)
 
-    def __repr__(self) -> str:
-        return settings_of(self)
-
-    def fit(self, X: ArrayLike) -> Self:
-        """Grow the trees on a table of finite numbers. No labels are used."""
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Grow the trees on a table of finite numbers. Labels, `y`, are never used."""
         table, columns = training_table(X)
         rule = self._rule(min(columns.count, self.top_kurtosis or columns.count))
         self.columns = columns
         self.psi = min(self.max_samples or len(table), len(table))
-        self.seed = chance.seed_from(self.random_state)
+        self.seed = random_keys.seed_from(self.random_state)
         ceil_log2_psi = (self.psi - 1).bit_length()
         in_full = self.psi + self._SPARE_LEVELS
         self.height_limit = ceil_log2_psi if self.max_depth == "auto" else self.max_depth or in_full
 
-        keys = chance.tree_keys(self.seed, self.n_estimators)
-        self.samples = read_only(chance.subsamples(keys, len(table), self.psi))
+        keys = random_keys.tree_keys(self.seed, self.n_estimators)
+        self.samples = read_only(random_keys.subsamples(keys, len(table), self.psi))
         self.nodes = grow(table, self.samples, keys, rule, self.height_limit, self.top_kurtosis)
         vars(self).pop("trees", None)
+        self.offset_ = self._offset(table)
         return self
 
     @cached_property
@@ -100,8 +102,8 @@ class IsolationForest:
     def split(self, count: int) -> list[Self]:
         """The same trees as this many smaller forests, to see how far those agree."""
         nodes, parts = self._fitted(), []
-        count = whole_number("count", count, 1, self.n_estimators)
-        for start, stop in pairwise(self.n_estimators * i // count for i in range(count + 1)):
+        count = whole_number("count", count, 1, len(nodes.roots))
+        for start, stop in pairwise(len(nodes.roots) * i // count for i in range(count + 1)):
             part = copy.copy(self)
             vars(part).pop("trees", None)
             part.n_estimators, part.samples = stop - start, self.samples[start:stop]
@@ -111,9 +113,8 @@ class IsolationForest:
 
     def anomaly_score(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """The paper's s for each row, in (0, 1]. Higher is odder."""
-        exponent = self.path_length(X, height_limit)
-        exponent /= -self.typical_path_length
-        return np.exp2(exponent, out=exponent)
+        path_length = self.path_length(X, height_limit)
+        return score(path_length, self.typical_path_length, out=path_length)
 
     def path_length(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """E[h] for each row. A height limit stops the walks early, with no refit."""
@@ -145,13 +146,13 @@ class IsolationForest:
         return h.T
 
     def explain(self, X: ArrayLike) -> Floats:
-        """The cuts that each column saved each row. A row's credits sum to c(psi) - E[h]."""
+        """The cuts that each column saved each row. A row's values sum to c(psi) - E[h]."""
         if self._fitted().tilt:
             raise ValueError(
                 "an oblique cut mixes columns, so no one column can be credited with it: "
                 "use trees[i].trace to see the cuts, or an IsolationForest to explain"
             )
-        return credit_by_column(self.nodes, self.columns.match(X), self.typical_path_length)
+        return cuts_saved_by_column(self.nodes, self.columns.match(X), self.typical_path_length)
 
     def _rule(self, n_columns: int) -> Rule:
         """How to cut a table of this many columns. The forest's relatives differ here."""
@@ -162,5 +163,5 @@ class IsolationForest:
 
     def _fitted(self) -> Nodes:
         if not hasattr(self, "nodes"):
-            raise ValueError("the forest has no trees yet: call fit first")
+            raise not_fitted("the forest has no trees yet: call fit first")
         return self.nodes

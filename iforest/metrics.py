@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats
+from iforest.utils.arrays import Floats
 
 
 def auc(is_anomaly: ArrayLike, scores: ArrayLike) -> float:

@@ -5,7 +5,7 @@ from typing import overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats, Ints
+from iforest.utils.arrays import Floats, Ints
 
 _TABLE_SIZE = 4096
 _HARMONIC = np.cumsum(np.r_[0, 1 / np.arange(1, _TABLE_SIZE, dtype=np.longdouble)]).astype(float)
@@ -15,7 +15,8 @@ def _harmonic(i: Ints) -> Floats:
     """H(i) = 1 + 1/2 + ... + 1/i. Past the table, the series is right to the last digit."""
     x = np.maximum(i, 1).astype(float)
     series = np.log(x) + np.euler_gamma + 1 / (2 * x) - 1 / (12 * x**2)
-    return np.where(i < _TABLE_SIZE, _HARMONIC.take(i, mode="clip"), series)
+    harmonic: Floats = np.where(i < _TABLE_SIZE, _HARMONIC.take(i, mode="clip"), series)
+    return harmonic
 
 
 @overload
@@ -37,10 +38,16 @@ def c(n: int | Ints, exact: bool = True) -> float | Floats:
     return depth if depth.ndim else float(depth)
 
 
-def score_from_path_length(path_length: ArrayLike, n: int) -> Floats:
-    """s = 2 ^ (-E[h] / c(n)), for trees grown on n rows."""
-    scores: Floats = np.exp2(np.asarray(path_length, dtype=float) / -_yardstick(n))
+def score(path_length: ArrayLike, typical: float, out: Floats | None = None) -> Floats:
+    """s = 2 ^ (-E[h] / c(n)), the paper's equation 2. `typical` is c(n)."""
+    exponent = np.divide(np.asarray(path_length, dtype=float), -typical, out=out)
+    scores: Floats = np.exp2(exponent, out=out)
     return scores
+
+
+def score_from_path_length(path_length: ArrayLike, n: int) -> Floats:
+    """The score that this E[h] gives, for trees grown on n rows."""
+    return score(path_length, _typical_path_length(n))
 
 
 def path_length_from_score(score: ArrayLike, n: int) -> Floats:
@@ -48,11 +55,11 @@ def path_length_from_score(score: ArrayLike, n: int) -> Floats:
     scores = np.asarray(score, dtype=float)
     if not np.all((scores > 0) & (scores <= 1)):
         raise ValueError("a score lies above 0 and at most at 1")
-    path_length: Floats = np.abs(np.log2(scores)) * _yardstick(n)
+    path_length: Floats = np.abs(np.log2(scores)) * _typical_path_length(n)
     return path_length
 
 
-def _yardstick(n: int) -> float:
+def _typical_path_length(n: int) -> float:
     if n < 2:
         raise ValueError(f"a score needs trees of at least 2 rows, not {n}")
     return c(n)

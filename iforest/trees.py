@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats, Ints
-from iforest.inputs import Columns
-from iforest.record import Nodes
-from iforest.routing import tested, walk
+from iforest.engine.record import Nodes
+from iforest.engine.routing import tested, walk
+from iforest.utils.arrays import Floats, Ints
+from iforest.utils.validation import Columns
 
 
 class Step(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 
 import iforest
 from iforest import IsolationForest, c
-from tests.lab.visits import visit
+from tests.iforest_lab.visits import visit
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

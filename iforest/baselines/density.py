@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats
 from iforest.baselines.neighbours import nearest_steps
-from iforest.steps import Steps, finish
+from iforest.utils.arrays import Floats
+from iforest.utils.progress import Steps, finish
 
 
 def lof(X: ArrayLike, k: int = 10) -> Floats:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats, Ints
-from iforest.inputs import training_table, whole_number
-from iforest.steps import Steps, finish
+from iforest.utils.arrays import Floats, Ints
+from iforest.utils.progress import Steps, finish
+from iforest.utils.validation import training_table, whole_number
 
 _PAIRS_AT_ONCE = 1 << 18
 
@@ -19,7 +19,7 @@ class Neighbours(NamedTuple):
     row: Ints
 
 
-class Ruler:
+class Distances:
     """Euclidean distances between the rows of one table, and a count of those measured."""
 
     def __init__(self, X: ArrayLike, k: int) -> None:
@@ -67,11 +67,13 @@ def nearest(X: ArrayLike, k: int = 5) -> Neighbours:
 
 def nearest_steps(X: ArrayLike, k: int = 5) -> Steps[Neighbours]:
     """`nearest`, a few rows at a time."""
-    ruler, found = Ruler(X, k), []
-    step = max(8, _PAIRS_AT_ONCE // ruler.n)
-    for first in range(0, ruler.n, step):
-        yield first / ruler.n
-        found.append(ruler.closest(np.arange(first, min(first + step, ruler.n)), 0, ruler.n))
+    distances, found = Distances(X, k), []
+    step = max(8, _PAIRS_AT_ONCE // distances.n)
+    for first in range(0, distances.n, step):
+        yield first / distances.n
+        found.append(
+            distances.closest(np.arange(first, min(first + step, distances.n)), 0, distances.n)
+        )
     return Neighbours(*map(np.concatenate, zip(*found, strict=True)))
 
 

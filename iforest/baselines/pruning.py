@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Bools, Floats, Ints
-from iforest.baselines.neighbours import Ruler
-from iforest.inputs import training_table, whole_number
-from iforest.steps import Steps, finish
+from iforest.baselines.neighbours import Distances
+from iforest.utils.arrays import Bools, Floats, Ints
+from iforest.utils.progress import Steps, finish
+from iforest.utils.validation import training_table, whole_number
 
 _CANDIDATES, _RIVALS = 256, 1024  # rows in a block, and rows that it meets between prunings
 
@@ -38,7 +38,7 @@ def orca_steps(
     seed = whole_number("random_state", random_state, 0, 2**32 - 1)
     # In random order, an ordinary row soon meets neighbours that are close enough to rule it out.
     order = np.random.RandomState(seed).permutation(n)
-    ruler = Ruler(table[order], k)
+    distances = Distances(table[order], k)
     stretches = max(1, n // max(_RIVALS, k + 1))
     edges = [n * i // stretches for i in range(stretches + 1)]
 
@@ -49,7 +49,7 @@ def orca_steps(
         closest = np.full((len(rows), k), np.inf)
         for start, stop in pairwise(edges):
             yield first / n
-            met = ruler.closest(rows, start, stop).distance
+            met = distances.closest(rows, start, stop).distance
             closest = np.sort(np.hstack([closest, met]), axis=1)[:, :k]
             scores[order[rows]] = bound = closest.mean(axis=1)
             # A score can only fall as more rows are met, so one below the leaders' is out.
@@ -59,4 +59,4 @@ def orca_steps(
                 break
         pruned[order[rows]] = False
         leaders = np.sort(np.r_[leaders, scores[order[rows]]])[-top:]
-    return Outliers(scores, np.argsort(-scores, kind="stable")[:top], pruned, ruler.measured)
+    return Outliers(scores, np.argsort(-scores, kind="stable")[:top], pruned, distances.measured)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from iforest import chance
-from iforest.arrays import Bools, Floats, Ints, Words
-from iforest.cuts import Cuts, between, ranges
-from iforest.record import Nodes
+from iforest.engine import random_keys
+from iforest.engine.record import Nodes
+from iforest.engine.rules import Cuts, between, ranges
+from iforest.utils.arrays import Bools, Floats, Ints, Keys
 
 
 def distances(a: Floats, b: Floats) -> Floats:
@@ -22,12 +22,12 @@ def _pick(lengths: Floats, u: Floats) -> Ints:
     return column
 
 
-def draw_by_range(X: Floats, rows: Ints, size: Ints, keys: Words) -> tuple[Cuts, Bools]:
+def draw_by_range(X: Floats, rows: Ints, size: Ints, keys: Keys) -> tuple[Cuts, Bools]:
     """The standard cut, except that a column is drawn in proportion to its range."""
     lows, highs = ranges(X.take(rows, axis=0), size)
-    column = _pick(distances(highs, lows), chance.uniform(keys, chance.COLUMN))
+    column = _pick(distances(highs, lows), random_keys.uniform(keys, random_keys.COLUMN))
     low, high = (corner[np.arange(len(size)), column] for corner in (lows, highs))
-    threshold = between(low, high, chance.uniform(keys, chance.THRESHOLD))
+    threshold = between(low, high, random_keys.uniform(keys, random_keys.THRESHOLD))
     goes_right = X[rows, column.repeat(size)] >= threshold.repeat(size)
     return Cuts(column, threshold, low, high), goes_right
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from iforest.arrays import Floats
 from iforest.streaming.cut_trees import CutTrees, distances
+from iforest.utils.arrays import Floats
 
 _CELLS_AT_ONCE = 1 << 16
 

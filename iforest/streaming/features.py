@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats
-from iforest.inputs import Columns, whole_number
+from iforest.utils.arrays import Floats
+from iforest.utils.validation import Columns, whole_number
 
 
 def shingles(series: ArrayLike, size: int) -> Floats:

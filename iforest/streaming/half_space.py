@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from iforest import chance
-from iforest.arrays import Floats, Ints
-from iforest.cuts import share_of
-from iforest.inputs import fraction, whole_number
+from iforest.engine import random_keys
+from iforest.engine.rules import share_of
 from iforest.streaming.stream import BlockModel
+from iforest.utils.arrays import Floats, Ints
+from iforest.utils.validation import fraction, whole_number
 
 
 class HalfSpaceTrees(BlockModel):
@@ -61,14 +61,14 @@ class HalfSpaceTrees(BlockModel):
 
     def _build(self, used: Ints) -> None:
         """In each tree, node 1 is the root and node i has the children 2i and 2i + 1."""
-        keys, cuts = chance.tree_keys(self.seed, self.n_estimators), 1 << self.max_depth
+        keys, cuts = random_keys.tree_keys(self.seed, self.n_estimators), 1 << self.max_depth
         self._used = used
         self._column = np.zeros((len(keys), 2 * cuts), dtype=np.min_scalar_type(len(used)))
-        for tree, key in enumerate(chance.derive(keys, chance.COLUMN)[:, None]):
-            self._column[tree, :cuts] = chance.below(key, np.arange(cuts), len(used))
+        for tree, key in enumerate(random_keys.derive(keys, random_keys.COLUMN)[:, None]):
+            self._column[tree, :cuts] = random_keys.below(key, np.arange(cuts), len(used))
         self._mass = np.zeros(self._column.size, dtype=np.min_scalar_type(self.window_size))
         # With the range as 0 to 1, the work space is s plus or minus 2 max(s, 1 - s).
-        self._centre = chance.uniforms(keys, chance.THRESHOLD, len(used))[:, None]
+        self._centre = random_keys.uniforms(keys, random_keys.THRESHOLD, len(used))[:, None]
         self._width = 4 * np.maximum(self._centre, 1 - self._centre)
 
     def _paths(self, rows: Floats) -> Ints:

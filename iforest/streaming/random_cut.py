@@ -6,16 +6,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest import chance
-from iforest.arrays import Floats, Ints
-from iforest.cuts import Rule
-from iforest.growing import grow
-from iforest.inputs import Columns, optional_number, training_table, whole_number
-from iforest.routing import walk
+from iforest.engine import random_keys
+from iforest.engine.growing import grow
+from iforest.engine.routing import walk
+from iforest.engine.rules import Rule
 from iforest.streaming.cut_trees import CutTrees, draw_by_range
 from iforest.streaming.displacement import expected_codisp
 from iforest.streaming.stream import StreamModel
 from iforest.trees import Tree
+from iforest.utils.arrays import Floats, Ints
+from iforest.utils.validation import Columns, optional_number, training_table, whole_number
 
 _VACANT = -1
 
@@ -43,10 +43,10 @@ class RandomCutForest(StreamModel):
     def fit(self, X: ArrayLike) -> Self:
         """Start afresh, growing each tree in full on a sample of its own."""
         table, columns = training_table(X)
-        self.seed = chance.seed_from(self.random_state)
+        self.seed = random_keys.seed_from(self.random_state)
         self._start(columns, self.max_samples or len(table))
         psi = min(self._held.shape[1], len(table))
-        samples = chance.subsamples(self._keys, len(table), psi)
+        samples = random_keys.subsamples(self._keys, len(table), psi)
         nodes = grow(table, samples, self._keys, Rule(draw_by_range), height_limit=psi)
         rows = np.ascontiguousarray(table[samples.ravel()], dtype=float)
         leaves = walk(nodes, rows, nodes.roots.repeat(psi), nodes.height)
@@ -88,7 +88,7 @@ class RandomCutForest(StreamModel):
         )
 
     def _start(self, columns: Columns, most_rows: int) -> None:
-        self._keys = chance.tree_keys(self.seed, self.n_estimators)
+        self._keys = random_keys.tree_keys(self.seed, self.n_estimators)
         self._trees = CutTrees(self.n_estimators, most_rows, columns.count)
         self._held = np.full((self.n_estimators, most_rows), _VACANT, dtype=np.int64)  # row numbers
         self._leaves = np.zeros(self._held.shape, dtype=np.intp)
@@ -102,12 +102,12 @@ class RandomCutForest(StreamModel):
             self._start(columns, self.max_samples)
         vars(self).pop("trees", None)
         scores, tree = np.full(len(table), np.nan), np.arange(self.n_estimators)
-        keys = chance.derive(self._keys, chance.INSERT)
+        keys = random_keys.derive(self._keys, random_keys.INSERT)
         for i, x in enumerate(table):
             slot = self._held.argmin(axis=1)  # a vacant one, or else the oldest row's
             if (full := self._held[tree, slot] != _VACANT).any():
                 self._drop(tree[full], slot[full])
-            leaves = self._trees.insert(x, chance.uniforms(keys, self.rows_seen, 3))
+            leaves = self._trees.insert(x, random_keys.uniforms(keys, self.rows_seen, 3))
             self._held[tree, slot], self._leaves[tree, slot] = self.rows_seen, leaves
             if self.rows_seen >= self._held.shape[1]:
                 scores[i] = self._trees.codisp(leaves).mean()

@@ -6,9 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from iforest import chance
-from iforest.arrays import Floats
-from iforest.inputs import MAX_SEED, Columns, first_rows, optional_number, settings_of, whole_number
+from iforest.engine import random_keys
+from iforest.utils.arrays import Floats
+from iforest.utils.validation import (
+    MAX_SEED,
+    Columns,
+    as_call,
+    first_rows,
+    optional_number,
+    whole_number,
+)
 
 
 class StreamModel(ABC):
@@ -17,12 +24,12 @@ class StreamModel(ABC):
     def __init__(self, n_estimators: int, random_state: int | None) -> None:
         self.n_estimators = whole_number("n_estimators", n_estimators, 1)
         self.random_state = optional_number("random_state", random_state, 0, MAX_SEED)
-        self.seed = chance.seed_from(self.random_state)
+        self.seed = random_keys.seed_from(self.random_state)
         self.columns: Columns | None = None
         self.rows_seen = 0
 
     def __repr__(self) -> str:
-        return settings_of(self)
+        return as_call(self)
 
     def update(self, rows: ArrayLike | dict[Any, float]) -> Floats:
         """Score each row, then learn it. Higher is odder, and NaN means still warming up.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
-from iforest.arrays import Floats
-from iforest.inputs import whole_number
+from iforest.utils.arrays import Floats
+from iforest.utils.validation import whole_number
 
 STEPS_A_DAY = 8
 STEPS = 30 * STEPS_A_DAY

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from iforest.arrays import Floats
 from iforest.forest import IsolationForest
-from iforest.inputs import MAX_SEED, fraction
 from iforest.streaming.stream import BlockModel
+from iforest.utils.arrays import Floats
+from iforest.utils.validation import MAX_SEED, fraction
 
 
 class WindowedForest(BlockModel):

@@ -12,7 +12,7 @@ from collections import defaultdict
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import CURRICULUM
 from tests.benchmarks.stopwatch import open_tab
 from tests.browser.driver import launch, serving
 
@@ -102,7 +102,7 @@ def main(links):
         tab = open_tab(browser, address, "lesson=score")
         opening = {}
         time.sleep(8)  # as long as it takes to read a page; meanwhile the server loads the lessons
-        for key in LESSONS:
+        for key in CURRICULUM.keys:
             opening[key] = tab.finished().page.locator(".lab").evaluate(OPEN, key)
             if key == "cuts":  # so that `score` too is opened for the first time
                 tab.page.close()
@@ -127,4 +127,4 @@ def main(links):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*(f"lesson={key}" for key in LESSONS), *HEAVY])
+    main(sys.argv[1:] or [*(f"lesson={key}" for key in CURRICULUM.keys), *HEAVY])

@@ -14,7 +14,7 @@ from river.anomaly import HalfSpaceTrees as RiverTrees
 
 import iforest
 from iforest_lab.sets import load
-from tests.core.oracles import rrcf_stream
+from tests.iforest.oracles import rrcf_stream
 
 SETS = (
     "breastw",

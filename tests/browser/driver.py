@@ -58,10 +58,20 @@ def launch(playwright):
 _VIEW = """(slot) => [...Bokeh.index.all_views()]
     .find((view) => view.el === slot.firstElementChild)"""
 
-_DRAWN = f"""(slot) => {{
-    const view = ({_VIEW})(slot)
-    return view?.has_finished() && !view.model.hold_render && view.frame.bbox.width
-}}"""
+# Whether every request is answered and every plot is drawn, and if asked, all long work done.
+_READY = """(andWork) => {
+    const views = window.Bokeh?.index ? [...Bokeh.index.all_views()] : []
+    const labs = views.flatMap(({ shadow_el }) => shadow_el?.querySelector(".lab") ?? [])
+    const isDrawn = (slot) => {
+        const view = views.find(({ el }) => el === slot.firstElementChild)
+        return view?.has_finished() && !view.model.hold_render && view.frame.bbox.width
+    }
+    const isShown = (slot) => slot.checkVisibility({ visibilityProperty: true })
+    const isReady = (lab) => lab.ariaBusy === "false"
+        && !(andWork && lab.dataset.working === "true")
+        && [...lab.querySelectorAll("[data-plot]")].filter(isShown).every(isDrawn)
+    return labs.length && labs.every(isReady)
+}"""
 
 
 class Tab:
@@ -77,16 +87,13 @@ class Tab:
 
     def ready(self):
         """Wait until every request is answered and every plot is drawn."""
-        expect(self.page.locator(".lab")).to_have_attribute("aria-busy", "false", timeout=60_000)
-        for slot in self.page.locator("[data-plot]:visible").all():
-            self.page.wait_for_function(_DRAWN, arg=slot.element_handle())
+        self.page.wait_for_function(_READY, arg=False, polling=20, timeout=60_000)
         return self
 
     def finished(self):
         """Wait for long work too."""
-        lab = self.ready().page.locator(".lab")
-        expect(lab).to_have_attribute("data-working", "false", timeout=120_000)
-        return self.ready()
+        self.page.wait_for_function(_READY, arg=True, polling=20, timeout=120_000)
+        return self
 
     def ask(self, action, *arguments, wait=True):
         """Send a request as a control would."""

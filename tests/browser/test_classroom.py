@@ -7,15 +7,21 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import CURRICULUM
 from tests.browser.driver import serving
 from tests.browser.test_explain import download, upload
-from tests.tables.helpers import ORDERS
+from tests.iforest_lab.files import ORDERS
 
 CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
+TWO_SEATS = """
+from iforest_lab import cli
+from iforest_lab.serving import classroom
+classroom.MAX_VISITORS = 2
+cli.main()
+"""
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_presenter_mode_fits_the_screen_and_a_clicker_steps_the_lesson(tab, key):
     before = tab.open(f"lesson={key}&mode=present").finished().link()
     assert tab.page.evaluate("document.documentElement.scrollHeight") <= 720
@@ -64,8 +70,7 @@ def test_progress_is_remembered_in_the_browser(tab):
 
 
 def test_a_class_is_invited_and_its_visitors_are_kept_apart_and_bounded(new_tab):
-    two_seats = "from iforest_lab import classroom, cli; classroom.MAX_VISITORS = 2; cli.main()"
-    with serving(*CLASS, command=(sys.executable, "-c", two_seats)) as address:
+    with serving(*CLASS, command=(sys.executable, "-c", TWO_SEATS)) as address:
         one, other = (new_tab(address).open("lesson=explain").finished() for _ in range(2))
         one.press("Join")
         expect(one.page.get_by_text(address)).to_be_visible()

@@ -8,8 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.driver import serving
-from tests.tables.helpers import INPUTS, rows_of
-from tests.tables.test_reading import workbook
+from tests.iforest_lab.files import INPUTS, rows_of, workbook
 
 
 def upload(tab, name, data):

@@ -4,9 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from iforest_lab.lessons import LESSONS
+from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.cuts.state import Cuts
-from iforest_lab.preferences import LANGUAGES
+from iforest_lab.messages.preferences import LANGUAGES
 
 
 def violations(tab):
@@ -14,7 +14,7 @@ def violations(tab):
     return [(rule["id"], node["html"][:160]) for rule in found for node in rule["nodes"]]
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_axe_finds_nothing_and_all_fits_in_any_language_or_theme(tab, key):
     tab.open(f"lesson={key}").finished().page.locator("#glossary summary").click()
     tab.page.locator("#code summary").click()
@@ -29,7 +29,7 @@ def test_nor_in_the_other_views_of_a_table(tab, name):
     assert violations(tab.open(f"lesson=explain&tab={name}&mode=present").finished()) == []
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_a_phone_needs_no_sideways_scrolling(new_tab, address, key):
     tab = new_tab(address, viewport={"width": 390, "height": 800}).open(f"lesson={key}")
     for lang in LANGUAGES:

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import serving
-from tests.lab.mirror import CONTENT, mirror
+from tests.iforest_lab.mirror import CONTENT, mirror
 
 
 def radio(tab, name):

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from iforest_lab.lessons import LESSONS
-from iforest_lab.text import label
+from iforest_lab.lessons import CURRICULUM
+from iforest_lab.messages import label
 from tests.browser.driver import serving
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab, key):
     tab.open(f"lesson={key}").finished()
     expect(tab.status).to_be_in_viewport(ratio=1)
@@ -31,7 +31,7 @@ def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab
 
 def test_the_next_button_leads_through_all_lessons_without_a_reload(tab):
     tab.open().page.evaluate("window.same = true")
-    for key in LESSONS[1:]:
+    for key in CURRICULUM.keys[1:]:
         tab.page.get_by_role("link", name="Next:").press("Enter")
         expect(tab.page).to_have_title(re.compile(f"^{re.escape(label(f'{key}.name'))}"))
         expect(tab.ready().page.get_by_role("heading", level=1)).to_be_focused()

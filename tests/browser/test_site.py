@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from iforest_lab.cli import main
 from tests.browser.driver import hosting
 from tests.browser.test_explain import download, upload
-from tests.lab.test_links import SAMPLES
-from tests.lab.visits import status, visit
-from tests.tables.test_reading import workbook
+from tests.compatibility.test_links import SAMPLES
+from tests.iforest_lab.files import workbook
+from tests.iforest_lab.visits import status, visit
 
 
 @pytest.fixture(scope="module")

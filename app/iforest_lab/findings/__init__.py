@@ -1,1 +1,1 @@
-"""What the forest finds in a table, in words: for the lesson, the report and the commands alike."""
+"""What the forest finds in a table, in words. The lesson and the commands both call `analyse`."""

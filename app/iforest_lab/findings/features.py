@@ -4,12 +4,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
-from iforest.arrays import Bools, Floats
+from iforest.utils.arrays import Bools, Floats
+from iforest_lab.messages import label, number, say
 from iforest_lab.tables.table import Column
-from iforest_lab.text import label, number
 
 BINS = 28
+_OVERHANG = 0.06  # of a histogram's width. A value further out is drawn there, with an arrow.
 
 
 class Histogram(NamedTuple):
@@ -22,6 +24,18 @@ class Histogram(NamedTuple):
     def place(self, value: float) -> float:
         """From 0 at the low end to 1 at the high end, and beyond."""
         return (float(value) / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1)
+
+    @property
+    def svg_path(self) -> str:
+        bars = ((10 + 4 * i, height) for i, height in enumerate(self.heights) if height)
+        return "".join(f"M{x} 25v-{max(22 * height, 1.5):.1f}h3.4V25z" for x, height in bars)
+
+    def svg_marker(self, value: float) -> str:
+        """A line across that path."""
+        at = self.place(value)
+        drawn_at = min(max(at, -_OVERHANG), 1 + _OVERHANG)
+        arrow = "m-4-17 4 4-4 4" if at > drawn_at else "m4-17-4 4 4 4" if at < drawn_at else ""
+        return f"M{10 + 112 * drawn_at:.1f} 1v25{arrow}"
 
 
 class Feature:
@@ -58,6 +72,13 @@ class Feature:
         rounded = np.floor(round(low / step, 6)) * step, np.ceil(round(high / step, 6)) * step
         return float(rounded[0]), float(rounded[1])
 
+    @property
+    def caption(self) -> Markup:
+        """The same in words, for under its histogram."""
+        low, high = self.usual
+        key = "usual_count" if self.by_frequency else "usual_single" if low == high else "usual"
+        return say(f"why.{key}", low=self.show(low, trim=True), high=self.show(high, trim=True))
+
     @cached_property
     def decimals(self) -> int:
         """As many as the column is written with, but no more than its spread calls for."""
@@ -91,4 +112,4 @@ class Feature:
         known = self.known[~self.missing].clip(shape.low, shape.high)
         place = (known / 2 - shape.low / 2) / (shape.high / 2 - shape.low / 2 or 1)
         counts = np.bincount((place * BINS).astype(int).clip(0, BINS - 1), minlength=BINS)
-        return shape._replace(heights=(counts / max(counts.max(), 1)).tolist())
+        return shape._replace(heights=(counts / counts.max(initial=1)).tolist())

@@ -7,11 +7,11 @@ import numpy as np
 from bokeh import models
 
 from iforest import Tree
-from iforest.arrays import Floats
-from iforest_lab import theme
+from iforest.utils.arrays import Floats
+from iforest_lab.compute.points import Frame
+from iforest_lab.plots import theme
 from iforest_lab.plots.marks import Marks
 from iforest_lab.plots.plane import Plane
-from iforest_lab.points import Frame
 
 
 def normal(tree: Tree, node: int) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 from bokeh import models
 from numpy.typing import ArrayLike
 
-from iforest.arrays import Floats
-from iforest_lab import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, span, words
+from iforest.utils.arrays import Floats
+from iforest_lab.messages import number, trimmed
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, span, text_marks
 from iforest_lab.plots.plane import Plane
-from iforest_lab.text import number, trimmed
 
 
 class Style(NamedTuple):
@@ -78,7 +78,7 @@ class Curves(Plane):
             plot, models.Segment, "x0 y0 x1 y1", line_color=theme.FAINT, line_dash=[4, 4]
         )
         self._layers = [_Layers(plot, style) for style in reversed(styles)][::-1]
-        self._tags = words(plot, "x y text anchor y_offset background_fill_color", 13, **TAG)
+        self._tags = text_marks(plot, "x y text anchor y_offset background_fill_color", 13, **TAG)
 
     def axes(
         self, names: tuple[str, str], ticks: Mapping[float, str], y: ArrayLike, margin: float = 0.04
@@ -88,7 +88,7 @@ class Curves(Plane):
         self._x_axis.ticker.ticks = list(ticks)
         self._x_axis.major_label_overrides = dict(ticks)
         self._x, self._y = _padded(list(ticks), margin), _padded(y, 3 * margin)
-        if np.min(y) == 0:  # A count or a time stands on its axis.
+        if np.asarray(y).min() == 0:  # A count or a time stands on its axis.
             self._y = -self._y[1] * margin / 2, self._y[1]
         span(self.plot, self._x, self._y)
 
@@ -143,6 +143,6 @@ def plain_ticks(values: Iterable[float]) -> dict[float, str]:
 
 
 def _padded(values: ArrayLike, share: float) -> tuple[float, float]:
-    low, high = float(np.min(values)), float(np.max(values))
+    low, high = float(np.asarray(values).min()), float(np.asarray(values).max())
     margin = share * (high - low or 1)
     return low - margin, high + margin

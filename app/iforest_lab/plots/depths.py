@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from bokeh import models
 
-from iforest.arrays import Floats
-from iforest_lab import theme
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, count_axis, span, words
-from iforest_lab.text import label, number
+from iforest.utils.arrays import Floats
+from iforest_lab.messages import label, number
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, count_axis, span, text_marks
 
 
 class DepthHistogram:
@@ -22,7 +22,7 @@ class DepthHistogram:
         self._means = Marks(
             plot, models.Segment, "x0 x1 y1 line_color", y0=0, line_width=2, line_dash=[4, 3]
         )
-        self._labels = words(plot, "x y text text_color text_align", text_font_style="bold")
+        self._labels = text_marks(plot, "x y text text_color text_align", text_font_style="bold")
 
     def show(self, by_colour: Mapping[str, Floats], this: float | None = None) -> None:
         """`this` is the h of one tree, whose bar is lit."""

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from bokeh import models
-from bokeh.core.serialization import Serializer
 from bokeh.models.annotations.geometry import BoxAnnotation
 
-from iforest_lab.theme import CARD, FAINT, FONT, INK, MUTED, RULE, themed
+from iforest_lab.bokeh_internals import JsonList
+from iforest_lab.plots.theme import CARD, FAINT, FONT, INK, MUTED, RULE, themed
 
 # For a label on a coloured ground, which stays readable over other marks.
 TAG: dict[str, Any] = {
@@ -59,23 +59,16 @@ def add_layer(
     return source
 
 
-class _Plain(list[Any]):
-    """Strings or finite numbers. Bokeh would otherwise encode them one by one."""
-
-
-Serializer.register(_Plain, lambda values, _: values)
-
-
 def _for_bokeh(array: Any) -> Any:
     """A NumPy array travels as two frames of its own, which only pays if it is long."""
     if array.dtype.kind == "U":
-        return _Plain(map(themed, array.tolist()))
+        return JsonList(map(themed, array.tolist()))
     if len(array) <= 400 and np.isfinite(array).all():
-        return _Plain(array.astype(float).tolist())
+        return JsonList(array.astype(float).tolist())
     return array.astype(np.float32)
 
 
-def words(plot: models.Plot, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:
+def text_marks(plot: models.Plot, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:
     """A layer of labels."""
     usual = {"text_color": INK, "text_align": "center", "text_baseline": "middle"}
     style = {name: value for name, value in usual.items() if name not in columns} | style

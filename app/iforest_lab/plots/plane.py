@@ -9,12 +9,11 @@ from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest import Tree
-from iforest.arrays import Floats
-from iforest.record import read_only
-from iforest_lab import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, add_layer, blank_plot, span, words
-from iforest_lab.points import Frame
-from iforest_lab.text import label, number
+from iforest.utils.arrays import Floats, read_only
+from iforest_lab.compute.points import Frame
+from iforest_lab.messages import label, number
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, add_layer, blank_plot, span, text_marks
 
 
 class Plane:
@@ -60,7 +59,7 @@ class ScoreMap:
     def __init__(self, plane: Plane) -> None:
         self._shown: Floats | None = None
         bands = models.LinearColorMapper(
-            palette=theme.score_palette(), low=0, high=len(theme.score_palette())
+            palette=theme.band_colours(), low=0, high=len(theme.band_colours())
         )
         fields: dict[str, Any] = {name: name for name in ("image", "x", "y", "dw", "dh")}
         self._source = add_layer(plane.plot, models.Image(**fields, color_mapper=bands), fields)
@@ -112,7 +111,7 @@ class CutLines:
             plot, models.Segment, f"{ends} line_width line_alpha", line_color=theme.CUT
         )
         self._bracket = Marks(plot, models.Segment, ends, line_color=theme.CUT, line_width=1.5)
-        self._labels = words(plot, "x y text anchor", background_fill_color=theme.CUT, **TAG)
+        self._labels = text_marks(plot, "x y text anchor", background_fill_color=theme.CUT, **TAG)
 
     def show(
         self,

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from bokeh import models
 
-from iforest.arrays import Bools, Floats
-from iforest.record import Nodes
-from iforest_lab import theme
-from iforest_lab.plots.marks import TAG, Marks, blank_plot, count_axis, span, words
-from iforest_lab.text import label
+from iforest.engine.record import Nodes
+from iforest.utils.arrays import Bools, Floats
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, blank_plot, count_axis, span, text_marks
 
 MAX_TIPS = 44  # more than this would merge into a smear
 
@@ -70,7 +70,7 @@ class TreePlot:
             line_color=theme.ORDINARY,
             line_width=2.5,
         )
-        self._labels = words(plot, "x y text background_fill_color", **TAG)
+        self._labels = text_marks(plot, "x y text background_fill_color", **TAG)
         self._laid_out: tuple[Nodes, list[int]] | None = None
 
     def show(

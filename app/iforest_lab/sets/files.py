@@ -10,7 +10,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Literal
 
-from iforest.steps import Steps
+from iforest.utils.progress import Steps
 from iforest_lab.sets.catalogue import Entry, entry
 
 _TIMEOUT_SECONDS, _CHUNK_BYTES = 8, 1 << 16
@@ -54,7 +54,8 @@ def download(name: str) -> Steps[None]:
     if sys.platform == "emscripten":
         raise DataError("offline", "the static site makes no request to another host")
     try:
-        from urllib.request import urlopen  # It needs sockets, which a browser's Python lacks.
+        # It needs sockets, which a browser's Python lacks, as it does lazy imports.
+        from urllib.request import urlopen  # noqa: PLC0415
 
         with urlopen(wanted.url, timeout=_TIMEOUT_SECONDS) as response:
             while len(content) <= wanted.size and (chunk := response.read1(_CHUNK_BYTES)):

@@ -7,27 +7,24 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-from iforest_lab import preferences
-from iforest_lab.lessons import LESSONS
+from iforest_lab.bokeh_internals import SCRIPTS, STYLES
+from iforest_lab.lessons import CURRICULUM
+from iforest_lab.messages import RefusalError, preferences
 from iforest_lab.site import parts
-from iforest_lab.templates import render
-from iforest_lab.text import RefusalError
+from iforest_lab.ui.templates import render
 
 MARKER = ".nojekyll"  # or GitHub Pages would process the files
 OURS = "iforest", "iforest_lab", "iforest_assets"
-SCRIPTS = [
-    "panel/dist/bundled/reactiveesm/es-module-shims@^1.10.0/dist/es-module-shims.min.js",
-    "bokeh/server/static/js/bokeh.min.js",
-    "bokeh/server/static/js/bokeh-widgets.min.js",
-    "panel/dist/panel.min.js",
-]
-STYLES = "css/loading.css", "bundled/theme/default.css", "bundled/theme/native.css"
 _UNUSED_FOLDERS = {"tests", "__pycache__", "bin", "f2py", "include", "sampledata", "testing"}
 _UNUSED_PATHS = (
     "panel/dist/bundled",
     "panel/dist/wheels",
     "bokeh/server/static",
     "bokeh/sphinxext",
+    # These need a server or a terminal, and are free to use what is new in Python 3.15.
+    "iforest_lab/__main__.py",
+    "iforest_lab/cli",
+    "iforest_lab/serving",
     "iforest_assets/static/fonts/inter",
     "iforest_assets/static/fonts/source",
 )
@@ -38,6 +35,7 @@ def build(folder: Path) -> None:
     """Nothing is written to the folder until every part has been fetched."""
     if folder.exists() and any(folder.iterdir()) and not (folder / "python.zip").exists():
         raise RefusalError("site.not_empty", folder=str(folder))
+    parts.require_node()
     with tempfile.TemporaryDirectory() as name:
         site, packages = Path(name, "site"), Path(name, "packages")
         shutil.copytree(str(files("iforest_assets") / "static"), site / "assets")
@@ -46,9 +44,9 @@ def build(folder: Path) -> None:
         for script in SCRIPTS:
             shutil.copy(packages / script, site / "assets" / "vendor")
         for style in STYLES:
-            copy = site / "assets" / "vendor" / parts.PANEL / "dist" / style
+            copy = site / "assets" / "vendor" / parts.PANEL / style.removeprefix("panel/")
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(packages / "panel" / "dist" / style, copy)
+            shutil.copy(packages / style, copy)
         _pack(packages, site)
         (site / "index.html").write_text(_index(site), encoding="utf-8")
         (site / MARKER).touch()
@@ -59,6 +57,7 @@ def _pack(packages: Path, site: Path) -> None:
     """Zip up what Python needs, and its standard library, as bytecode."""
     for package in OURS:
         shutil.copytree(str(files(package)), packages / package)
+    (packages / "iforest_lab" / "__init__.py").write_text("")  # It offers only `serving`.
     about = packages / f"iforest_lab-{version('iforest-lab')}.dist-info"
     about.mkdir()
     (about / "METADATA").write_text(f"Name: iforest-lab\nVersion: {version('iforest-lab')}\n")
@@ -90,7 +89,7 @@ def _index(site: Path) -> str:
     previews = {}
     for lang in preferences.LANGUAGES:
         with preferences.using(preferences.Preferences(lang)):
-            previews[lang] = {key: render("site/preview.html", key=key) for key in LESSONS}
+            previews[lang] = {key: render("site/preview.html", key=key) for key in CURRICULUM.keys}
     scripts = [f"assets/vendor/{Path(script).name}" for script in SCRIPTS]
     size = (site / "python.zip").stat().st_size
     return render("site/index.html", previews=previews, scripts=scripts, size=size)

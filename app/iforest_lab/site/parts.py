@@ -6,9 +6,10 @@ import sys
 import tarfile
 from pathlib import Path
 
-from iforest_lab.text import RefusalError
+from iforest_lab.messages import RefusalError
 
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
+NODE = 26
 PANEL = "1.12.0"
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
 PACKAGES = [
@@ -25,7 +26,7 @@ PACKAGES = [
     f"panel=={PANEL}",
     "param==2.6.0",
     "pyviz_comms==3.0.6",
-    "soupsieve==4.1.6",
+    "soupsieve==4.2",
     "typing_extensions==4.16.0",
     "xyzservices==2026.9.1",
 ]
@@ -33,12 +34,19 @@ PACKAGES = [
 PYTHON_FILES_ONLY = ["markupsafe==3.0.4", "pyyaml==6.0.5"]
 
 
+def require_node() -> None:
+    """Refuse to start without npm and a Node.js that is new enough."""
+    _find("npm")
+    found = subprocess.check_output([_find("node"), "--version"], text=True).strip().lstrip("v")
+    if int(found.partition(".")[0]) < NODE:
+        raise RefusalError("site.old_node", needed=NODE, found=found)
+
+
 def fetch_runtime(scratch: Path, target: Path) -> None:
     """Pyodide: Python for the browser."""
-    if not (npm := shutil.which("npm")):
-        raise RefusalError("site.no_npm")
     _run(
-        "Fetching Pyodide", [npm, "pack", f"pyodide@{PYODIDE}", "--pack-destination", str(scratch)]
+        "Fetching Pyodide",
+        [_find("npm"), "pack", f"pyodide@{PYODIDE}", "--pack-destination", str(scratch)],
     )
     target.mkdir()
     with tarfile.open(scratch / f"pyodide-{PYODIDE}.tgz") as archive:
@@ -74,7 +82,13 @@ def precompile(runtime: Path, folder: Path) -> None:
         process.exit()
     """
     arguments = (runtime / "pyodide.mjs").as_uri(), str(folder)
-    _run("Compiling Python", ["node", "--input-type=module", "--eval", script, *arguments])
+    _run("Compiling Python", [_find("node"), "--input-type=module", "--eval", script, *arguments])
+
+
+def _find(program: str) -> str:
+    if not (path := shutil.which(program)):
+        raise RefusalError("site.no_npm")
+    return path
 
 
 def _run(step: str, command: list[str]) -> None:

@@ -10,6 +10,9 @@ from iforest_lab.site.bridge import Bridge
 
 def precompile(folder: str) -> None:
     """Open the lab, and replace each source file that it needed with bytecode."""
+    # The browser's Python is older than the lab's, so newer syntax must stop the build.
+    for source in Path(folder, "packages").glob("iforest*/**/*.py"):
+        compile(source.read_bytes(), source, "exec")
     Bridge("", print)
     for module in list(sys.modules.values()):
         name = getattr(module, "__dict__", {}).get("__file__") or ""

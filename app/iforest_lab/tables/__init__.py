@@ -1,1 +1,1 @@
-"""Users' own tables: reading them as people save them, and writing the results."""
+"""Users' own tables: a file as people save it, or a data frame, as columns with roles."""

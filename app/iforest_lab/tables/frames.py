@@ -2,70 +2,60 @@
 
 import csv
 import io
-from typing import Any
+from typing import Any, NamedTuple
 
+import narwhals as nw
 import numpy as np
 
-import iforest
-from iforest_lab.tables.source import Source, within
+from iforest_lab.tables.limits import USUAL_LIMITS
+from iforest_lab.tables.source import Source
 
 
-def source_of(table: Any, model: Any = None) -> Source:
-    """`model` is a fitted forest, ours or scikit-learn's, whose columns the table must have."""
-    names, columns, n_index = _columns(table)
-    within("columns", len(columns))
-    within("lines", len(columns[0]) if columns else 0)
+class FrameColumns(NamedTuple):
+    """A frame's values, column by column. None stands for a missing one."""
+
+    names: list[Any]
+    values: list[list[Any]]
+    named: bool = True  # False for an array, whose names are made up
+    from_index: int = 0  # how many of the first columns come from a pandas index
+
+
+def columns_of(table: Any) -> FrameColumns:
+    """Of any frame that Narwhals knows, such as pandas, Polars and Arrow, or of an array."""
+    frame = nw.from_native(table, eager_only=True, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        return _of_array(np.asarray(table))
+    names, values = frame.columns, list(map(_values, frame.iter_columns()))
+    index = nw.maybe_get_index(frame)
+    if index is None or list(index) == list(range(len(frame))):
+        return FrameColumns(names, values)
+    names, values = [index.name or "index", *names], [list(map(str, index)), *values]
+    return FrameColumns(names, values, from_index=1)
+
+
+def as_source(columns: FrameColumns, chosen_columns: tuple[int, ...] = ()) -> Source:
+    """The columns as a CSV file that leaves nothing to guess."""
+    USUAL_LIMITS.check("columns", len(columns.values))
+    USUAL_LIMITS.check("lines", max(map(len, columns.values), default=0))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(names)
+    writer.writerow(columns.names)
     # An empty line would not count as a row.
-    cells = (["NaN" if v is None or v == "" else v for v in column] for column in columns)
+    cells = (["NaN" if v is None or v == "" else v for v in column] for column in columns.values)
     writer.writerows(zip(*cells, strict=True))
-
-    forest = None
-    used: tuple[int, ...] = ()
-    if model is not None:
-        forest = model if type(model) is iforest.IsolationForest else iforest.from_sklearn(model)
-        used = _model_columns(forest, names, n_index, hasattr(table, "columns"))
     how: dict[str, Any] = {"separator": "comma", "decimal": "point", "header": "yes"}
     data = text.getvalue().encode("utf-8-sig")
-    return Source("table.csv", data, **how, verbatim=True, model=forest, model_columns=used)
+    return Source("table.csv", data, **how, verbatim=True, chosen_columns=chosen_columns)
 
 
-def _columns(table: Any) -> tuple[list[Any], list[list[Any]], int]:
-    """The names, the columns, and how many of them come from the index."""
-    if not hasattr(table, "columns"):
-        array = np.asarray(table)
-        if array.ndim not in (1, 2) or not array.size:
-            raise ValueError(f"expected a data frame or rows and columns, not shape {array.shape}")
-        columns = array.reshape(len(array), -1).T.tolist()
-        return [f"column {j + 1}" for j in range(len(columns))], columns, 0
-    names = list(table.columns)
-    if len(set(names)) < len(names):
-        raise ValueError("the table's columns must have different names")
-    columns = [_values(table[name]) for name in names]
-    index = getattr(table, "index", None)
-    if index is None or list(index) == list(range(len(table))):
-        return names, columns, 0
-    return [index.name or "index", *names], [list(map(str, index)), *columns], 1
+def _of_array(array: Any) -> FrameColumns:
+    if array.ndim not in (1, 2) or not array.size:
+        raise ValueError(f"expected a data frame or rows and columns, not shape {array.shape}")
+    values = array.reshape(len(array), -1).T.tolist()
+    return FrameColumns([f"column {j + 1}" for j in range(len(values))], values, named=False)
 
 
-def _values(column: Any) -> list[Any]:
+def _values(column: nw.Series[Any]) -> list[Any]:
     """Python's own numbers print in full. True and False count as 1 and 0, as a model has them."""
-    values = column.to_list()
-    return [int(v) if isinstance(v, bool) else None if str(v) == "<NA>" else v for v in values]
-
-
-def _model_columns(
-    forest: iforest.IsolationForest, names: list[Any], n_index: int, named: bool
-) -> tuple[int, ...]:
-    if not hasattr(forest, "columns"):
-        raise ValueError("the model has not been fitted")
-    wanted, count = forest.columns.names, forest.columns.count
-    if wanted is not None and named:
-        if missing := [name for name in wanted if name not in names]:
-            raise ValueError(f"the table lacks the model's columns {', '.join(map(repr, missing))}")
-        return tuple(map(names.index, wanted))
-    if len(names) - n_index != count:
-        raise ValueError(f"the model was fitted on {count} columns, not {len(names) - n_index}")
-    return tuple(range(n_index, len(names)))
+    cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
+    return [None if null else int(v) if isinstance(v, bool) else v for v, null in cells]

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from iforest.steps import Steps
+from iforest.utils.progress import Steps
+from iforest_lab.messages import RefusalError
+from iforest_lab.tables.limits import Limits
 from iforest_lab.tables.lines import Lines
 from iforest_lab.tables.numerals import kind_of_cell, shapes
-from iforest_lab.tables.source import Source, within
-from iforest_lab.text import RefusalError
+from iforest_lab.tables.source import Source
 
 Texts = NDArray[Any]
 CELLS_AT_ONCE = 50_000
@@ -27,14 +28,14 @@ class Grid:
 
     header: list[str]
     columns: list[Texts] = field(default_factory=list)
-    censuses: list[Counter[str]] = field(default_factory=list)  # of each column's shapes
+    shape_counts: list[Counter[str]] = field(default_factory=list)  # one for each column
     set_aside: list[str] = field(default_factory=list)  # titles, totals, comments and the like
     too_long: list[int] = field(default_factory=list)  # rows with more cells than the header
 
 
 def read_grid(lines: Lines, source: Source) -> Steps[Grid]:
     """Empty lines are passed over. Any other line that is not a row is listed."""
-    rows = filter(None, map(_trimmed, lines.rows))
+    rows = filter(None, (_trimmed(row, source.limits) for row in lines.rows))
     top = list(islice(rows, 60))
     if not top:
         raise RefusalError("file.empty")
@@ -65,7 +66,7 @@ def read_grid(lines: Lines, source: Source) -> Steps[Grid]:
         grid.too_long += [count + i for i, row in enumerate(batch) if len(row) > usual]
         _store(batch, grid, pieces, count)
         count, batch = count + len(batch), held
-        within("cells", count * len(pieces))
+        source.limits.check("cells", count * len(pieces))
         yield min(count / max(lines.length, 1), 1)
 
     if count < 2:
@@ -83,18 +84,18 @@ def _store(batch: list[list[str]], grid: Grid, pieces: list[list[Texts]], above:
     for j, column in enumerate(columns):
         if j == len(pieces):
             pieces.append([np.full(above, "", dtype="T")])
-            grid.censuses.append(Counter({"": above}))
+            grid.shape_counts.append(Counter({"": above}))
         cells = list(map(str.strip, column))
         pieces[j].append(np.array(cells, dtype="T"))
         # Free text has about as many shapes as cells, and a thousand tell as much as a million.
-        if len(grid.censuses[j]) < 5000:
-            grid.censuses[j].update(shapes(cells))
+        if len(grid.shape_counts[j]) < 5000:
+            grid.shape_counts[j].update(shapes(cells))
 
 
-def _trimmed(row: list[str]) -> list[str]:
+def _trimmed(row: list[str], limits: Limits) -> list[str]:
     while row and not row[-1].strip():
         row.pop()
-    within("columns", len(row))
+    limits.check("columns", len(row))
     return row
 
 

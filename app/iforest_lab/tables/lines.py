@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
+from iforest_lab.messages import RefusalError
+from iforest_lab.tables.limits import Limits
 from iforest_lab.tables.numerals import kind_of_cell
-from iforest_lab.tables.source import SEPARATORS, Source, within
-from iforest_lab.text import RefusalError
+from iforest_lab.tables.source import SEPARATORS, Source
 
 
 class Lines(NamedTuple):
@@ -30,7 +31,7 @@ class Lines(NamedTuple):
 
 def lines_of(source: Source) -> Iterator[Lines]:
     """Each sheet that might hold the table. A text file is one sheet."""
-    within("megabytes", len(source.data) / 1e6)
+    source.limits.check("megabytes", len(source.data) / 1e6)
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise RefusalError("file.old_excel")
     if source.data.startswith(b"PK\x03\x04"):
@@ -47,7 +48,7 @@ def _delimited(source: Source) -> Lines:
     if "\0" in text or re.search("[\x01-\x08]", text[:10_000]):
         raise RefusalError("file.binary")
     count = max(text.count("\n"), text.count("\r"))
-    within("lines", count)
+    source.limits.check("lines", count)
 
     separator = source.separator
     if hint := re.match(r'"?sep=(.)"?\s*\n', text):  # Excel's own way to name it
@@ -103,11 +104,12 @@ def _likeliest_separator(start: str) -> str:
 
 
 def _sheets(source: Source) -> Iterator[Lines]:
-    import openpyxl  # slow to import, and most files are not workbooks
+    # It is slow to import, and seldom needed. The static site's Python has no lazy imports.
+    import openpyxl  # noqa: PLC0415
 
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            within("unpacked_megabytes", sum(part.file_size for part in archive.infolist()) / 1e6)
+            source.limits.check_unpacked(archive)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
     except RefusalError:
@@ -120,14 +122,16 @@ def _sheets(source: Source) -> Iterator[Lines]:
         raise RefusalError("file.sheet", sheet=source.sheet, sheets=", ".join(names))
     for sheet in book.worksheets:
         if sheet.title == source.sheet or (not source.sheet and sheet.sheet_state == "visible"):
-            yield Lines(_sheet_rows(sheet), sheet.max_row or 0, "", sheet.title, names)
+            yield Lines(
+                _sheet_rows(sheet, source.limits), sheet.max_row or 0, "", sheet.title, names
+            )
 
 
-def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+def _sheet_rows(sheet: Any, limits: Limits) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
     try:
         for count, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            within("lines", count)
+            limits.check("lines", count)
             yield list(map(cell_text, row))
     except RefusalError:
         raise

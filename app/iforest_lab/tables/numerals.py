@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iforest.arrays import Floats
+from iforest.utils.arrays import Floats
 
 MISSING = {"", "-", "--", "–", "—", "?", ".", "n/a", "n.a.", "na", "nan", "null", "none", "#n/a"}
 
@@ -115,19 +115,19 @@ def kind_of_cell(cell: str) -> str:
     return "number" if form(shape) else "date" if is_date(shape) else "text"
 
 
-def mark_votes(census: Counter[str]) -> Counter[str]:
+def mark_votes(counts: Counter[str]) -> Counter[str]:
     """How many cells can be read with only one of the decimal marks, by mark."""
     votes: Counter[str] = Counter()
-    for shape, count in census.items():
+    for shape, count in counts.items():
         if (how := form(shape)) and len(how.marks) == 1:
             votes[how.marks[0]] += count
     return votes
 
 
-def main_unit(census: Counter[str]) -> Unit:
+def main_unit(counts: Counter[str]) -> Unit:
     """A few amounts with a currency sign give the column that unit. Others need a majority."""
     units: Counter[Unit] = Counter()
-    for shape, count in census.items():
+    for shape, count in counts.items():
         if how := form(shape):
             units[how.unit] += count
     for unit, count in units.most_common():
@@ -149,7 +149,7 @@ def read(cells: list[str], mark: str, unit: Unit) -> Floats:
         plain = _TO_FLOAT[mark if how.in_doubt else how.marks[0]]
         return how.sign * float(cell[how.digits].translate(plain))
 
-    values = np.fromiter(map(one, cells, masked), float, len(cells))
+    values = np.fromiter(map(one, cells, masked, strict=False), float, len(cells))
     values[np.isinf(values)] = np.nan
     return values
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from iforest.steps import finish
+from iforest.utils.progress import finish
 from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import Table, read_table
 

@@ -4,16 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-from iforest import IsolationForest
-from iforest_lab.text import RefusalError
+from iforest_lab.tables.limits import USUAL_LIMITS, Limits
 
-LIMITS = {
-    "megabytes": 200,
-    "unpacked_megabytes": 500,  # of a workbook, which is a zip file
-    "lines": 1_048_576,  # as in Excel
-    "columns": 1_024,
-    "cells": 50_000_000,
-}
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 # What settles each kind of doubt about a file.
 OPTIONS = {
@@ -33,12 +25,6 @@ OPTIONS = {
 }
 
 
-def within(limit: str, amount: float) -> None:
-    """Refuse an amount that is past its limit."""
-    if amount > LIMITS[limit]:
-        raise RefusalError(f"file.too_many.{limit}", most=f"{LIMITS[limit]:,}")
-
-
 @dataclass(frozen=True, eq=False)
 class Source:
     """Everything else is worked out from these, so they are all that a saved lab file needs."""
@@ -51,8 +37,8 @@ class Source:
     header: str = "auto"
     encoding: str = "auto"
     verbatim: bool = False  # written by a program, so every line after the header is a row
-    model: IsolationForest | None = None  # the user's own forest, in place of one fitted here
-    model_columns: tuple[int, ...] = ()
+    chosen_columns: tuple[int, ...] = ()  # if the choice is made: read as numbers, and scored
+    limits: Limits = USUAL_LIMITS
 
     @cached_property
     def sha256(self) -> str:

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from iforest.arrays import Floats, Ints
-from iforest.steps import Steps, part
+from iforest.utils.arrays import Floats, Ints
+from iforest.utils.progress import Steps, part
+from iforest_lab.messages import RefusalError
 from iforest_lab.tables import numerals
 from iforest_lab.tables.grid import CELLS_AT_ONCE, Grid, Texts, read_grid
 from iforest_lab.tables.lines import Lines, lines_of
 from iforest_lab.tables.source import Source
-from iforest_lab.text import RefusalError
 
 RESULTS = ["anomaly_score", "rank", "reason", "note"]  # the columns that scoring adds
 _CODE_WORDS = {
@@ -74,7 +74,7 @@ class Table:
             tuple(j for j, column in enumerate(self.columns) if column.kind == kind)
             for kind in ("number", "constant")
         )
-        return self.source.model_columns or numbers or constants
+        return self.source.chosen_columns or numbers or constants
 
     def require_scored(self) -> None:
         """Refuse a table whose only numbers are identifiers or dates."""
@@ -119,26 +119,28 @@ def unique(names: list[str], taken: list[str]) -> list[str]:
 def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
     header = grid.header + [""] * (len(grid.columns) - len(grid.header))
     names = unique([" ".join(h.split()) or f"column {j}" for j, h in enumerate(header, 1)], [])
-    kinds = [_kind_by_shape(census) for census in grid.censuses]
+    kinds = [_kind_by_shape(counts) for counts in grid.shape_counts]
     votes = [
-        numerals.mark_votes(census) if kind == "number" else Counter()
-        for census, kind in zip(grid.censuses, kinds, strict=True)
+        numerals.mark_votes(counts) if kind == "number" else Counter()
+        for counts, kind in zip(grid.shape_counts, kinds, strict=True)
     ]
     in_file: Counter[str] = sum(votes, Counter())
 
     columns = []
-    for j, (name, cells, census) in enumerate(zip(names, grid.columns, grid.censuses, strict=True)):
-        if set(RESULTS) <= set(names) and name in RESULTS and not source.model:
+    for j, (name, cells, counts) in enumerate(
+        zip(names, grid.columns, grid.shape_counts, strict=True)
+    ):
+        if set(RESULTS) <= set(names) and name in RESULTS and not source.chosen_columns:
             columns.append(Column(name, "result", cells))
-        elif kinds[j] == "number" or j in source.model_columns:
+        elif kinds[j] == "number" or j in source.chosen_columns:
             mark = source.decimal
             if mark == "auto":
-                mark = _mark(name, cells, census, votes[j] or in_file, lines.separator)
-            unit = numerals.main_unit(census)
+                mark = _mark(name, cells, counts, votes[j] or in_file, lines.separator)
+            unit = numerals.main_unit(counts)
             share = j / len(names), (j + 1) / len(names)
-            numbers = yield from part(_numbers(cells, census, mark, unit), *share)
+            numbers = yield from part(_numbers(cells, counts, mark, unit), *share)
             columns.append(
-                Column(name, _kind_by_value(name, numbers, census), cells, numbers, unit)
+                Column(name, _kind_by_value(name, numbers, counts), cells, numbers, unit)
             )
         else:
             columns.append(Column(name, kinds[j], cells))
@@ -147,17 +149,17 @@ def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
     decimal = decimal if source.decimal == "auto" else source.decimal
     found = grid.set_aside, grid.too_long, lines.separator, decimal, lines.sheet, lines.sheets
     table = Table(source, columns, *found)
-    if any(not 0 <= j < len(columns) for j in source.model_columns):
+    if any(not 0 <= j < len(columns) for j in source.chosen_columns):
         raise RefusalError("file.saved")
     if not any(column.numbers is not None for column in columns):
         raise RefusalError("file.no_numbers")
     return table
 
 
-def _kind_by_shape(census: Counter[str]) -> str:
+def _kind_by_shape(counts: Counter[str]) -> str:
     kinds: Counter[str] = Counter()
-    unit = "".join(numerals.main_unit(census))
-    for shape, count in census.items():
+    unit = "".join(numerals.main_unit(counts))
+    for shape, count in counts.items():
         if (form := numerals.form(shape)) and "".join(form.unit) in ("", unit):
             kinds["number"] += count
         elif shape.lower() not in numerals.MISSING:
@@ -165,9 +167,9 @@ def _kind_by_shape(census: Counter[str]) -> str:
     return max(("number", "date", "text"), key=kinds.__getitem__) if kinds else "empty"
 
 
-def _mark(name: str, cells: Texts, census: Counter[str], votes: Counter[str], sep: str) -> str:
+def _mark(name: str, cells: Texts, counts: Counter[str], votes: Counter[str], sep: str) -> str:
     """The decimal mark for cells such as 1,234, as the rest of the column or file has it."""
-    doubts = [shape for shape in census if (form := numerals.form(shape)) and form.in_doubt]
+    doubts = [shape for shape in counts if (form := numerals.form(shape)) and form.in_doubt]
     if votes and votes.most_common(1)[0][1] > 0.9 * votes.total():
         return votes.most_common(1)[0][0]
     if not doubts or (sep == "comma" and not any("," in shape for shape in doubts)):
@@ -176,8 +178,8 @@ def _mark(name: str, cells: Texts, census: Counter[str], votes: Counter[str], se
     raise RefusalError("file.decimal", column=name, row=row + 1, cell=cells[row])
 
 
-def _numbers(cells: Texts, census: Counter[str], mark: str, unit: numerals.Unit) -> Steps[Floats]:
-    plain = mark == "point" and len(census) < 5000 and all(map(numerals.is_plain, +census))
+def _numbers(cells: Texts, counts: Counter[str], mark: str, unit: numerals.Unit) -> Steps[Floats]:
+    plain = mark == "point" and len(counts) < 5000 and all(map(numerals.is_plain, +counts))
     numbers = np.empty(len(cells))
     for start in range(0, len(cells), CELLS_AT_ONCE):
         some = cells[start : start + CELLS_AT_ONCE].tolist()
@@ -189,7 +191,7 @@ def _numbers(cells: Texts, census: Counter[str], mark: str, unit: numerals.Unit)
     return numbers
 
 
-def _kind_by_value(name: str, numbers: Floats, census: Counter[str]) -> str:
+def _kind_by_value(name: str, numbers: Floats, counts: Counter[str]) -> str:
     values = np.sort(numbers[~np.isnan(numbers)])
     if len(values) < 2:
         return "empty"
@@ -204,7 +206,7 @@ def _kind_by_value(name: str, numbers: Floats, census: Counter[str]) -> str:
         return "date"
     distinct = (values[1:] != values[:-1]).mean() > 0.9
     serial = distinct and len(values) >= 8 and values[-1] < values[0] + 1.25 * len(values)
-    padded = any(re.fullmatch(r"09+", shape) for shape in census if len(shape) > 3)
+    padded = any(re.fullmatch(r"09+", shape) for shape in counts if len(shape) > 3)
     named = (
         words[-1] in _CODE_WORDS or words[0] == "id" or (distinct and words[-1] in _SERIAL_WORDS)
     )

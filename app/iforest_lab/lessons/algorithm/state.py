@@ -2,19 +2,17 @@
 
 import param
 
-from iforest import IsolationForest, Tree, c
-from iforest.arrays import Floats
-from iforest_lab.lessons.algorithm.script import SCORING, TRAINING, Moment, script
-from iforest_lab.lessons.base import action, derived_from
-from iforest_lab.lessons.plane import POINT_SET, PointLesson
-from iforest_lab.text import number, reading, say
+from iforest import IsolationForest, Tree
+from iforest.utils.arrays import Floats
+from iforest_lab.lessons.algorithm.pseudocode import SCORING, Moment, script
+from iforest_lab.lessons.shared.plane import POINT_SET, PointLesson
+from iforest_lab.ui.lesson import action, derived_from
 
 
 class Algorithm(PointLesson):
     """Unlike the first two lessons, it samples rows and limits the height, as the paper does."""
 
     key = "algorithm"
-    LINES = (TRAINING, SCORING)
 
     psi = param.Integer(default=16, bounds=(2, 32))
     trees = param.Integer(default=3, bounds=(1, 5))
@@ -61,7 +59,7 @@ class Algorithm(PointLesson):
                     if tree.depth[node] == self.forest.height_limit
                     else "stop_identical"
                 )
-            case "root" if self.point - 1 not in tree.sample:
+            case "root" if self.row not in tree.sample:
                 return "root_unseen"
             case "walk":
                 return "walk_left" if node == tree.left[tree.parent[node]] else "walk_right"
@@ -72,31 +70,6 @@ class Algorithm(PointLesson):
     @derived_from("forest", "point")
     def score(self) -> float:
         return float(self.forest.anomaly_score(self.x)[0])
-
-    @property
-    def values(self) -> dict[str, object]:
-        """The live value of each variable, for the messages."""
-        forest, tree, node, depths = self.forest, self.shown, self.now.node, self.depths
-        numbers = {"x": self.x[0], "y": self.x[1], "extra": c(tree.size[node]), "h": tree.h[node]}
-        numbers |= {
-            "typical": c(forest.psi),
-            "score": self.score,
-            "mean": depths.sum() / self.trees,
-        }
-        values = {"psi": forest.psi, "n": len(self.points), "limit": forest.height_limit}
-        values |= {"tree": self.now.tree + 1, "trees": self.trees, "point": self.point}
-        values |= {"size": tree.size[node], "depth": tree.depth[node]}
-        words = {
-            "terms": " + ".join(map(number, depths)),
-            "reading": say(f"reading.{reading(self.score)}"),
-        }
-        if (cut := self.cutting) is not None:
-            column, left = tree.column[cut], tree.left[cut]
-            numbers |= {"low": tree.low[cut], "high": tree.high[cut]}
-            numbers |= {"threshold": tree.threshold[cut], "value": self.x[column]}
-            values |= {"left": tree.size[left], "right": tree.size[left + 1]}
-            words["column"] = say(f"axes.{self.points.frame.axes}.short{column}")
-        return {**values, **words, **{name: number(value) for name, value in numbers.items()}}
 
     @property
     def depths(self) -> Floats:
@@ -142,6 +115,11 @@ class Algorithm(PointLesson):
             self.point = row + 1
 
     @action
+    def try_tiny(self) -> None:
+        self.set_up(psi=4, trees=1, step=1)
+        self.play()
+
+    @action
     def try_crowded(self) -> None:
         """Stop where c(size) stands in for the most cuts."""
         self.set_up(data="blob", edited="", psi=16)
@@ -156,11 +134,6 @@ class Algorithm(PointLesson):
         rows = *self.points.outliers, *range(len(self.points))
         self.point = next(int(row) for row in rows if row not in self.forest.samples[0]) + 1
         self.begin("root")
-
-    @action
-    def try_tiny(self) -> None:
-        self.set_up(psi=4, trees=1, step=1)
-        self.play()
 
     def start_over(self) -> None:
         super().start_over()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.algorithm.state import Algorithm
+from iforest_lab.plots import theme
 from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, dot_size, picked_point
+from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
 
 

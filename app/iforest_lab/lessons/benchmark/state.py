@@ -2,10 +2,11 @@
 
 import param
 
-from iforest_lab.lessons.base import action, choice, derived_from
-from iforest_lab.lessons.benchmark.race import METHODS, Result, feasible, run
-from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
-from iforest_lab.sweeps import Sweep
+from iforest_lab.compute.sweeps import Sweep
+from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.paper.methods import METHODS, Result, feasible, run
+from iforest_lab.sets.loading import SAMPLE_ROWS
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 
 class Benchmark(RealDataLesson):

@@ -1,9 +1,9 @@
 """The three methods' ROC curves."""
 
-from iforest_lab import theme
 from iforest_lab.lessons.benchmark.state import Benchmark
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
 from iforest_lab.plots.curves import Curve, Curves, Style, plain_ticks
-from iforest_lab.text import label
 
 
 class BenchmarkView:

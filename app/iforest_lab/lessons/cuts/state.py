@@ -4,11 +4,11 @@ import numpy as np
 import param
 
 from iforest import IsolationForest, Step, Tree
-from iforest.arrays import Floats
-from iforest_lab.lessons.base import TRANSIENT, action, choice, derived_from
-from iforest_lab.lessons.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
-from iforest_lab.points import MAX_POINTS, MIN_POINTS, encode
-from iforest_lab.text import RefusalError
+from iforest.utils.arrays import Floats
+from iforest_lab.compute.points import MAX_POINTS, MIN_POINTS, encode
+from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
+from iforest_lab.messages import RefusalError
+from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
 
 
 class Cuts(PointLesson):
@@ -63,6 +63,16 @@ class Cuts(PointLesson):
         return depth[self.points.outliers].mean(), depth[self.points.middle].mean()
 
     @property
+    def score(self) -> float:
+        """The picked point's."""
+        return float(self.scores[self.row])
+
+    @property
+    def left_in_cell(self) -> int:
+        """The points that the cuts so far have left together, the picked one included."""
+        return int(self.shown.size[self.path[self.cut]])
+
+    @property
     def done(self) -> bool:
         """Whether the replay has reached the leaf."""
         return bool(self.cut == len(self.steps))
@@ -84,7 +94,7 @@ class Cuts(PointLesson):
         """Past isolation, the clicker goes on to the other kind of point."""
         if by < 0 or not self.done:
             self.cut = max(self.cut + by, 0)
-        elif self.point - 1 in self.points.outliers:
+        elif self.row in self.points.outliers:
             self.pick_middle()
         else:
             self.new_tree()
@@ -136,7 +146,7 @@ class Cuts(PointLesson):
         elif row is None or row >= len(X):
             return
         elif self.tool == "delete":
-            picked = self.point - 1
+            picked = self.row
             self._edit(np.delete(X, row, axis=0), pick=max(picked - (row <= picked), 0))
         else:
             self.point = row + 1

@@ -1,10 +1,10 @@
 """The plane, the tree and the verdict, all at the same cut."""
 
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.cuts.state import Cuts
+from iforest_lab.plots import theme
 from iforest_lab.plots.depths import DepthHistogram
 from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, dot_size, picked_point
+from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
 
 

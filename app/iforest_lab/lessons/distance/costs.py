@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from iforest import IsolationForest, baselines, datasets
-from iforest.steps import Steps, part
-from iforest_lab.measuring import fit_and_score, timed
-from iforest_lab.sweeps import shared
+from iforest.utils.progress import Steps, part
+from iforest_lab.compute.sweeps import cached_steps
+from iforest_lab.compute.timing import fit_and_score, timed
 
 
 class Cost(NamedTuple):
@@ -15,7 +15,7 @@ class Cost(NamedTuple):
     seconds: float
 
 
-@shared(256)
+@cached_steps(256)
 def cost(method: str, n: int, seed: int) -> Steps[Cost]:
     """The forest's cost includes growing it."""
     X = datasets.blob(n, seed=seed).X

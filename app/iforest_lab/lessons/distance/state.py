@@ -6,11 +6,11 @@ import numpy as np
 import param
 
 from iforest import IsolationForest, Tree, datasets
-from iforest.arrays import Floats, Ints
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest.utils.arrays import Floats, Ints
+from iforest_lab.compute.jobs import Job
+from iforest_lab.compute.sweeps import Sweep
 from iforest_lab.lessons.distance.costs import Cost, cost
-from iforest_lab.sweeps import Sweep
+from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
 
 
 class Distance(Lesson):
@@ -88,7 +88,7 @@ class Distance(Lesson):
         return self.sweep.of.get((method, n))
 
     @derived_from("seed")
-    def small_and_large(self) -> list["Distance"]:
+    def small_and_large(self) -> list[Distance]:
         """The ordinary point among few and among many, for the prediction."""
         return [Distance(seed=self.seed, point="middle", n=n) for n in (1024, self.SIZES[-1])]
 

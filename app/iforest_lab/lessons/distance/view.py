@@ -3,13 +3,13 @@
 import numpy as np
 from bokeh import models
 
-from iforest_lab import theme
+from iforest_lab.compute.points import frame_of
 from iforest_lab.lessons.distance.state import Distance
+from iforest_lab.messages import label, number
+from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves, plain_ticks
 from iforest_lab.plots.marks import Marks
 from iforest_lab.plots.plane import Boxes, CutLines, Dots, Plane, cells, picked_point
-from iforest_lab.points import frame_of
-from iforest_lab.text import label, number
 
 FRAME = frame_of("blob")
 

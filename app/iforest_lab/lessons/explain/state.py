@@ -10,36 +10,44 @@ import numpy as np
 import param
 
 from iforest import Step, Tree
-from iforest.arrays import Ints
-from iforest.steps import Steps
-from iforest_lab.findings.account import Account
-from iforest_lab.findings.scoring import TREES, Findings, score_table
-from iforest_lab.findings.verdict import LINES, STANDS_OUT, Verdict
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import action, choice, derived_from
-from iforest_lab.lessons.explain.files import TableLesson
-from iforest_lab.report import write_report
-from iforest_lab.tables import numerals, sample, saved
-from iforest_lab.tables.export import write_csv
-from iforest_lab.tables.source import OPTIONS
-from iforest_lab.text import RefusalError
+from iforest.utils.progress import Steps
+from iforest_lab.compute.jobs import Job
+from iforest_lab.findings import lab_file
+from iforest_lab.findings.analysis import Findings, analyse
+from iforest_lab.findings.explanation import Explanation
+from iforest_lab.findings.options import (
+    SCORE,
+    SHARE,
+    TOP,
+    TREES,
+    Options,
+    read_changed,
+    write_changed,
+)
+from iforest_lab.findings.ranking import Ranking
+from iforest_lab.findings.report import write_report
+from iforest_lab.findings.scored_csv import write_csv
+from iforest_lab.findings.threshold import KINDS, Threshold
+from iforest_lab.lessons.explain.uploads import TableLesson
+from iforest_lab.messages import RefusalError
+from iforest_lab.tables import numerals, sample
+from iforest_lab.ui.lesson import action, choice, derived_from
 
-PAGE_ROWS, PAGE_COLUMNS = 25, 12
+PAGE_ROWS = 25
 
 
 class Explain(TableLesson):
     """Only the table, the columns, the trees and the seed call for a new fit."""
 
     key = "explain"
-    OPTIONS, PAGE_ROWS, PAGE_COLUMNS = OPTIONS, PAGE_ROWS, PAGE_COLUMNS
 
-    trees = param.Integer(default=TREES, bounds=(10, 2000))
+    trees = param.Integer(default=TREES.default, bounds=TREES.bounds)
     changed = param.String(default="", doc="Columns scored or left out against the default: 1_4.")
     names = param.Integer(default=1, bounds=(0, 8), doc="The column that names the rows, or 0.")
-    by = choice(LINES)
-    score = param.Number(default=STANDS_OUT, bounds=(0, 1), step=0.005)
-    top = param.Integer(default=10, bounds=(0, 250))
-    share = param.Number(default=1.0, bounds=(0, 100), step=0.1)
+    by = choice(KINDS)
+    score = param.Number(default=SCORE.default, bounds=SCORE.bounds, step=0.005)
+    top = param.Integer(default=TOP, bounds=(0, 250))
+    share = param.Number(default=SHARE.default, bounds=SHARE.bounds, step=0.1)
     row = param.Integer(default=0, bounds=(0, 250), doc="From 1; 0 is whichever ranks first.")
     page = param.Integer(default=1, bounds=(1, 10), doc="Of the ranking.")
     tab = choice(["why", "columns", "replay", "file"])
@@ -50,52 +58,51 @@ class Explain(TableLesson):
 
     export: Job[None] | None = None
 
-    @derived_from("data", "changed")
+    @derived_from("case", "changed")
     def scored(self) -> tuple[int, ...]:
-        usual, changed = self.data.usual_scored, self._columns(self.changed)
-        return tuple(sorted(set(usual) ^ changed)) if changed else usual
+        return read_changed(self.case, self.changed)
 
-    @derived_from("data", "scored", "seed", "trees")
+    @property
+    def options(self) -> Options:
+        names = self.names - 1 if self.names else None
+        threshold = Threshold(self.by, getattr(self, self.by))
+        return Options(self.scored, names, self.seed, self.trees, threshold)
+
+    @derived_from("case", "scored", "seed", "trees")
     def scoring(self) -> Job[Findings]:
-        return Job(score_table(self.data, self.scored, self.seed, self.trees))
+        return Job(analyse(self.case, self.options))
 
     @property
     def jobs(self) -> list[Job[Any]]:
         return [*super().jobs, self.scoring, *filter(None, [self.export])]
 
     @property
-    def found(self) -> Findings | None:
-        return self.scoring.result
+    def ranking(self) -> Ranking | None:
+        return self.scoring.result.ranking if self.scoring.result else None
 
-    @derived_from("found", "by", "score", "top", "share", "names")
-    def verdict(self) -> Verdict:
-        if self.found is None:
+    @derived_from("ranking", "by", "score", "top", "share", "names")
+    def findings(self) -> Findings:
+        if self.ranking is None:
             raise RefusalError("explain.not_yet")
-        names = self.names - 1 if self.names else None
-        return Verdict(self.found, self.by, getattr(self, self.by), names)
+        return Findings(self.ranking, self.options.threshold, self.options.names)
 
-    @derived_from("found", "row")
-    def account(self) -> Account:
+    @derived_from("ranking", "row")
+    def explanation(self) -> Explanation:
         """Of the chosen row as it is."""
-        row = self.row - 1 if self.row else self.verdict.found.order[0]
-        return next(self.verdict.accounts(np.array([row])))
+        row = self.row - 1 if self.row else self.findings.ranking.order[0]
+        return next(self.findings.explanations(np.array([row])))
 
-    @derived_from("account", "what_if")
-    def shown(self) -> Account:
+    @derived_from("explanation", "what_if")
+    def shown(self) -> Explanation:
         """Of the chosen row with the user's edits."""
         edits = {self.scored.index(j): value for j, value in self._edits(self.what_if).items()}
-        rows = np.array([self.account.row])
-        return next(self.verdict.accounts(rows, edits)) if edits else self.account
-
-    @property
-    def listed(self) -> Ints:
-        """This page of the ranking."""
-        return self.verdict.found.order[(self.page - 1) * PAGE_ROWS :][:PAGE_ROWS]
+        rows = np.array([self.explanation.row])
+        return next(self.findings.explanations(rows, edits)) if edits else self.explanation
 
     @derived_from("shown", "tree")
     def replay(self) -> tuple[Tree, list[Step]]:
         """One tree, and the cuts that the row meets in it."""
-        trees = self.shown.found.forest.trees
+        trees = self.shown.ranking.forest.trees
         tree = trees[min(int(self.tree), len(trees)) - 1]
         return tree, tree.trace(self.shown.x)
 
@@ -107,8 +114,8 @@ class Explain(TableLesson):
     @action
     def advance(self, by: int) -> None:
         """Go down or up the ranking."""
-        order = self.verdict.found.order
-        place = min(max(int((order == self.account.row).argmax()) + by, 0), len(order) - 1)
+        order = self.findings.ranking.order
+        place = min(max(int((order == self.explanation.row).argmax()) + by, 0), len(order) - 1)
         self.set_up(row=int(order[place]) + 1, page=place // PAGE_ROWS + 1)
 
     @action
@@ -118,10 +125,9 @@ class Explain(TableLesson):
     @action
     def toggle(self, column: int) -> None:
         """Score a column that is left out, or leave out one that is scored."""
-        changed = self._columns(self.changed) ^ {column}
         if self.scored == (column,):
             raise RefusalError("explain.last_column")
-        self.set("changed", "_".join(str(j + 1) for j in sorted(changed)))
+        self.set("changed", write_changed(self.case, {*self.scored} ^ {column}))
 
     @action
     def edit(self, column: int, text: str) -> None:
@@ -137,7 +143,7 @@ class Explain(TableLesson):
 
     @action
     def download(self, kind: str) -> None:
-        self.export = Job(self._export(kind, self.verdict))
+        self.export = Job(self._export(kind, self.findings))
 
     @action
     def try_typo(self) -> None:
@@ -159,6 +165,11 @@ class Explain(TableLesson):
             raise RefusalError("explain.own_table")
         self.set_up(changed="", row=row + 1, what_if="", tab="why")
 
+    @property
+    def tries(self) -> list[str]:
+        """They are set in the made-up table."""
+        return [] if self.table else super().tries
+
     def start_over(self) -> None:
         rows, names = len(self.data), self.data.usual_names
         self.param.row.bounds = self.param.top.bounds = 0, rows
@@ -171,33 +182,28 @@ class Explain(TableLesson):
     def _forget_edits(self) -> None:
         self.what_if = ""
 
-    def _export(self, kind: str, verdict: Verdict) -> Steps[None]:
+    def _export(self, kind: str, findings: Findings) -> Steps[None]:
         stem = PurePath(self.data.source.name).stem
-        ending = {"report": "-report.html", "csv": "-scored.csv", "lab": saved.SUFFIX}[kind]
+        ending = {"report": "-report.html", "csv": "-scored.csv", "lab": lab_file.SUFFIX}[kind]
         self.outbox.append({"begin": stem + ending})
         send = partial(_send, self.outbox)
         if kind == "csv":
-            yield from write_csv(verdict, send, for_excel=True)
+            yield from write_csv(findings, send, for_excel=True)
         elif kind == "report":
-            send((yield from write_report(verdict)))
+            send((yield from write_report(findings)))
         else:
             settings = {name: str(getattr(self, name)) for name in self.settings()}
-            settings |= {"table": "", "row": str(self.account.row + 1)}
-            send((yield from saved.save(self.data.source, settings)))
+            settings |= {"table": "", "row": str(self.explanation.row + 1)}
+            send((yield from lab_file.save(self.case, settings)))
         self.outbox.append({"end": stem + ending})
-
-    def _columns(self, text: str) -> frozenset[int]:
-        return frozenset(int(number) - 1 for number in text.split("_") if text)
 
     def _edits(self, text: str) -> dict[int, float]:
         pairs = (edit.split("_") for edit in text.split("~") if text)
         return {int(number) - 1: float(value) for number, value in pairs}
 
     def _parse(self, name: str, text: str) -> object:
-        if name == "changed" and text:
-            scored = self._columns(text) ^ frozenset(self.data.usual_scored)
-            if self.data.source.model or not scored or scored - {*range(len(self.data.columns))}:
-                raise ValueError(text)
+        if name == "changed":
+            read_changed(self.case, text)
         if name == "what_if":
             for j, value in self._edits(text).items():
                 if j not in self.scored or self.data.columns[j].numbers is None or value * 0 != 0:

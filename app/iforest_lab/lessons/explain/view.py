@@ -3,15 +3,15 @@
 import numpy as np
 from bokeh import models
 
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
-from iforest_lab.findings.account import Account
-from iforest_lab.findings.scoring import Findings
-from iforest_lab.findings.verdict import Verdict
+from iforest_lab.findings.analysis import Findings
+from iforest_lab.findings.explanation import Explanation
+from iforest_lab.findings.ranking import Ranking
 from iforest_lab.lessons.explain.state import Explain
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, words
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
-from iforest_lab.text import label
 
 MAX_DOTS = 1500
 
@@ -39,13 +39,13 @@ class Scores:
             fill_color=theme.CUT,
             line_color=theme.CARD,
         )
-        self._label = words(plot, size=11, text_color=theme.CUT)
-        self._drawn: Findings | None = None
+        self._label = text_marks(plot, size=11, text_color=theme.CUT)
+        self._drawn: Ranking | None = None
         listen(plot, None, click="move_line")
 
-    def show(self, verdict: Verdict, account: Account) -> None:
-        if self._drawn is not verdict.found:
-            self._drawn, scores = verdict.found, verdict.found.scores
+    def show(self, findings: Findings, explanation: Explanation) -> None:
+        if self._drawn is not findings.ranking:
+            self._drawn, scores = findings.ranking, findings.ranking.scores
             ends = min(scores.min(), 0.4) - 0.02, max(scores.max(), 0.7) + 0.03
             counts, edges = np.histogram(scores, 44, ends)
             bar = np.flatnonzero(counts)
@@ -56,10 +56,10 @@ class Scores:
                 fill_color=theme.score_colours(edges[bar] / 2 + edges[bar + 1] / 2),
             )
             span(self.plot, ends, (0, 1.05))
-        self._flagged.show(x0=verdict.line)
-        self._line.show(x=verdict.line)
-        self._row.show(x=account.score)
-        self._label.show(x=account.score, y=0.88, text=label("why.this"))
+        self._flagged.show(x0=findings.line)
+        self._line.show(x=findings.line)
+        self._row.show(x=explanation.score)
+        self._label.show(x=explanation.score, y=0.88, text=label("why.this"))
 
 
 class Scatter:
@@ -86,13 +86,13 @@ class Scatter:
         )
         listen(plot, self._dots, click="choose")
 
-    def show(self, verdict: Verdict, account: Account) -> None:
-        found, pair = verdict.found, account.ranked[:2]
-        some = np.arange(0, len(found.X), -(-len(found.X) // MAX_DOTS))
-        rows = np.union1d(some, found.order[: min(verdict.count, MAX_DOTS // 3)])
-        places = np.c_[found.X[rows][:, pair], found.scores[rows]][:, :2]
-        star = np.r_[account.x[pair], account.score][:2]
-        names = [found.features[j].title for j in pair] + [label("plot.score")]
+    def show(self, findings: Findings, explanation: Explanation) -> None:
+        ranking, pair = findings.ranking, explanation.ranked[:2]
+        some = np.arange(0, len(ranking.X), -(-len(ranking.X) // MAX_DOTS))
+        rows = np.union1d(some, ranking.order[: min(findings.count, MAX_DOTS // 3)])
+        places = np.c_[ranking.X[rows][:, pair], ranking.scores[rows]][:, :2]
+        star = np.r_[explanation.x[pair], explanation.score][:2]
+        names = [ranking.features[j].title for j in pair] + [label("plot.score")]
 
         # Far values in other rows are cut off, so that they do not squeeze this row's picture.
         ends = []
@@ -106,7 +106,7 @@ class Scatter:
             ends.append((low - margin, high + margin))
             axis.axis_label = name
         span(self.plot, *ends)
-        flagged, (x, y) = verdict.flagged[rows], places.clip(-1e31, 1e31).T
+        flagged, (x, y) = findings.flagged[rows], places.clip(-1e31, 1e31).T
         self._dots.show(
             x=x,
             y=y,
@@ -121,7 +121,7 @@ class Scatter:
 class ExplainView:
     def __init__(self) -> None:
         self._scores, self._scatter, self._tree = Scores(), Scatter(), TreePlot()
-        self._found: Findings | None = None
+        self._ranking: Ranking | None = None
         self.plots = {
             "scores": self._scores.plot,
             "scatter": self._scatter.plot,
@@ -129,13 +129,13 @@ class ExplainView:
         }
 
     def draw(self, lesson: Explain) -> None:
-        if not lesson.found:
+        if not lesson.ranking:
             return
-        self._scores.show(lesson.verdict, lesson.shown)
+        self._scores.show(lesson.findings, lesson.shown)
         # A plot's first drawing is its slowest, so it is not left to the click that shows it.
-        is_new, self._found = self._found is not lesson.found, lesson.found
+        is_new, self._ranking = self._ranking is not lesson.ranking, lesson.ranking
         if is_new or lesson.tab == "columns":
-            self._scatter.show(lesson.verdict, lesson.shown)
+            self._scatter.show(lesson.findings, lesson.shown)
         if is_new or lesson.tab == "replay":
             tree, _ = lesson.replay
             self._tree.show(tree, tree.path(tree.leaves(lesson.shown.x)[0]), lesson.cut)

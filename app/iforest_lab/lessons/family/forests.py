@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from iforest import ExtendedIsolationForest, IsolationForest, RandomCutForest, SCiForest, auc
-from iforest.arrays import Floats
 from iforest.datasets import Labelled, sample
-from iforest.record import read_only
-from iforest.steps import Steps
-from iforest_lab import sets, theme
+from iforest.utils.arrays import Floats, read_only
+from iforest.utils.progress import Steps
+from iforest_lab import sets
+from iforest_lab.compute.score_maps import sampled_map, score_map
+from iforest_lab.compute.sweeps import cached_steps
 from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
-from iforest_lab.maps import sampled_map, score_map
-from iforest_lab.sweeps import shared
+from iforest_lab.plots import theme
 
 Forest = IsolationForest | RandomCutForest
 
@@ -49,7 +49,7 @@ def shade(method: str, scores: Floats) -> Floats:
     return np.interp(np.log(scores), np.log(CODISP_SCALE), [theme.SCORE_LOW, theme.SCORE_HIGH])
 
 
-@shared(_KEPT)
+@cached_steps(_KEPT)
 def picture(method: str, shape: str, seed: int) -> Steps[Picture]:
     """One forest's map."""
     yield 0
@@ -66,7 +66,7 @@ def real_rows(name: str, seed: int) -> Labelled:
     return sample(sets.load(name), REAL_ROWS, seed)
 
 
-@shared(256)
+@cached_steps(256)
 def real_auc(method: str, name: str, seed: int) -> Steps[float]:
     """How well one forest ranks a real set's anomalies."""
     yield 0

@@ -5,10 +5,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import RandomState
 
-from iforest.arrays import Floats
 from iforest.datasets import clustered_anomalies
-from iforest.record import read_only
-from iforest_lab.points import frame_of
+from iforest.utils.arrays import Floats, read_only
+from iforest_lab.compute.points import frame_of
 
 N = 500
 FRAME = frame_of("blob")

@@ -5,23 +5,21 @@ from typing import Any
 import param
 
 from iforest import Step, Tree
-from iforest.arrays import Floats
-from iforest_lab import sets
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest.utils.arrays import Floats
+from iforest_lab.compute.jobs import Job
+from iforest_lab.compute.sweeps import Sweep
 from iforest_lab.lessons.family import forests
 from iforest_lab.lessons.family.forests import METHODS, TREES, Picture
 from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
 from iforest_lab.plots.cells import normal
-from iforest_lab.sweeps import Sweep
+from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
 
 
 class Family(Lesson):
     """The maps fill in one after another, and then the comparison on real data."""
 
     key = "family"
-    METHODS, PLACES, SETS, FORESTS = METHODS, PLACES, sets.SETS, forests
-    shade = staticmethod(forests.shade)
+    METHODS, TREES, PSI, CODISP_SCALE = METHODS, TREES, forests.PSI, forests.CODISP_SCALE
 
     data = choice(PLACES)
     level = param.Integer(default=1, bounds=(0, 1), doc="The extended forest's extension level.")

@@ -6,16 +6,16 @@ import numpy as np
 from bokeh import models
 from numpy.typing import ArrayLike
 
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.family.shapes import FRAME, PLACES
 from iforest_lab.lessons.family.state import Family
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
 from iforest_lab.plots.cells import Cells
-from iforest_lab.plots.marks import TAG, Marks, words
+from iforest_lab.plots.marks import TAG, Marks, text_marks
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap, picked_point
+from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
-from iforest_lab.text import label
 
 # Where axis-parallel cuts leave their marks: outlines as x, y, width, height, and a place to name.
 _ARTEFACTS: dict[str, tuple[str, ArrayLike, ArrayLike]] = {
@@ -52,7 +52,7 @@ class _Maps:
             line_color=theme.INK,
             line_dash=[4, 3],
         )
-        self._places = words(
+        self._places = text_marks(
             first.plot,
             text_font_style="bold",
             outline_shape="circle",
@@ -63,7 +63,7 @@ class _Maps:
         for plane in others:
             plane.plot.renderers += self.plots["standard"].renderers[1:]
         self._names = {
-            name: words(self.plots[name], background_fill_color=theme.CUT, **TAG)
+            name: text_marks(self.plots[name], background_fill_color=theme.CUT, **TAG)
             for name in ("standard", "extended")
         }
 

@@ -6,12 +6,12 @@ import numpy as np
 import param
 
 from iforest import IsolationForest, score_from_path_length
-from iforest.arrays import Floats
-from iforest_lab.lessons.base import action, choice, derived_from
+from iforest.utils.arrays import Floats
+from iforest_lab.compute.points import DATA, decode, encode
+from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
-from iforest_lab.lessons.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
-from iforest_lab.maps import score_map
-from iforest_lab.points import DATA, decode, encode
+from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 
 class Followed(NamedTuple):
@@ -20,6 +20,16 @@ class Followed(NamedTuple):
     place: Floats
     depths: Floats  # h in each tree
     score: float
+
+    @property
+    def latest(self) -> float:
+        """h in the newest tree."""
+        return float(self.depths[-1])
+
+    @property
+    def mean(self) -> float:
+        """E[h]."""
+        return float(self.depths.mean())
 
     @property
     def running_mean(self) -> Floats:
@@ -64,7 +74,7 @@ class Forest(PlaneLesson):
         depths = self.forest.path_length_by_tree(places)
         scores = score_from_path_length(depths.mean(axis=1), self.forest.psi)
         kinds = "odd", "ordinary", "new"
-        return dict(zip(kinds, map(Followed, places, depths, scores), strict=False))
+        return dict(zip(kinds, map(Followed, places, depths, scores, strict=True), strict=False))
 
     @derived_from(*POINT_SET)
     def standard_errors(self) -> list[float]:

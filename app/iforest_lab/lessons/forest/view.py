@@ -3,13 +3,13 @@
 import numpy as np
 from bokeh import models
 
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
 from iforest_lab.lessons.forest.state import Forest
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
 from iforest_lab.plots.depths import DepthHistogram
 from iforest_lab.plots.marks import Marks, add_axis, blank_plot, count_axis, span
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap, dot_size
-from iforest_lab.text import label
+from iforest_lab.plots.pointer import listen
 
 # For the odd, the ordinary and the new point.
 COLOURS = np.array([theme.ODD, theme.ORDINARY, theme.INK])

@@ -2,11 +2,12 @@
 
 import param
 
-from iforest.steps import finish
-from iforest_lab.lessons.base import action, choice, derived_from
+from iforest.utils.progress import finish
+from iforest_lab.compute.sweeps import Sweep, this_first
 from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES, Trial, trial
-from iforest_lab.lessons.real import SAMPLE_ROWS, RealDataLesson
-from iforest_lab.sweeps import Sweep, this_first
+from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.sets.loading import SAMPLE_ROWS
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 
 class Noise(RealDataLesson):

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from iforest import IsolationForest, auc
-from iforest.arrays import Bools, Floats
-from iforest.datasets import with_noise
-from iforest.kurtosis import heaviest_tailed, kurtosis
-from iforest.record import Nodes, read_only
-from iforest.steps import Steps
-from iforest_lab.lessons.real import SAMPLE_ROWS, sampled
-from iforest_lab.measuring import fit_and_score
-from iforest_lab.sweeps import shared
+from iforest.engine.kurtosis import heaviest_tailed, kurtosis
+from iforest.engine.record import Nodes
+from iforest.utils.arrays import Bools, Floats, read_only
+from iforest.utils.progress import Steps
+from iforest_lab.compute.sweeps import cached_steps
+from iforest_lab.paper.noise import fit_with_noise
 
 DRAWN_TREES, DRAWN_LEVELS = 12, 4
 
@@ -28,21 +25,15 @@ class Trial:
     allowed: Bools  # the columns that the first tree could cut
 
 
-@shared(512)
+@cached_steps(512)
 def trial(name: str, kind: str, columns: str, count: int, seed: int) -> Steps[Trial]:
-    """Selection keeps as many columns as are real, as the paper's experiment does."""
-    real, is_anomaly = yield from sampled(name, SAMPLE_ROWS, seed)
-    yield 0
-    X = with_noise(real, count, seed, heavy_tails=kind == "heavy")
-    keep = real.shape[1] if columns == "kurtosis" else None
-    forest = IsolationForest(top_kurtosis=keep, random_state=seed)
-    scores = yield from fit_and_score(forest, X)
-
+    """The paper's experiment, and what the lesson draws of it."""
+    X, forest, area = yield from fit_with_noise(name, kind, columns, count, seed)
     nodes, seen = forest.nodes, X[forest.samples[:1]]
-    allowed = heaviest_tailed(seen, keep or X.shape[1])
+    allowed = heaviest_tailed(seen, forest.top_kurtosis or X.shape[1])
     return Trial(
-        auc=auc(is_anomaly, scores),
-        wasted=float(np.mean(nodes.column[nodes.is_cut] >= real.shape[1])),
+        auc=area,
+        wasted=float(np.mean(nodes.column[nodes.is_cut] >= X.shape[1] - count)),
         tops=_tops(nodes),
         kurtosis=read_only(kurtosis(seen)[0]),
         allowed=read_only(np.isin(np.arange(X.shape[1]), allowed)),

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from bokeh import models
 
-from iforest.record import Nodes
-from iforest_lab import theme
+from iforest.engine.record import Nodes
 from iforest_lab.lessons.noise.state import Noise
 from iforest_lab.lessons.noise.trials import DRAWN_LEVELS, DRAWN_TREES
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves, log_ticks
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, words
-from iforest_lab.text import label
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, text_marks
 
 _ACROSS = DRAWN_TREES // 2
 _REAL_WIDTH = 0.3  # The real columns keep this share of the plot, however many others there are.
@@ -39,7 +39,7 @@ class NoiseView:
             line_color=theme.INK,
             line_width=1.5,
         )
-        self._zones = words(columns, text_color=theme.MUTED)
+        self._zones = text_marks(columns, text_color=theme.MUTED)
         self.plots = {"curve": self._curves.plot, "trees": trees, "columns": columns}
 
     def draw(self, lesson: Noise) -> None:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from iforest.record import read_only
-from iforest.steps import Steps, part
+from iforest.utils.arrays import read_only
+from iforest.utils.progress import Steps, part
+from iforest_lab.compute.score_maps import score_map
+from iforest_lab.compute.sweeps import cached_steps
 from iforest_lab.lessons.pitfalls import experiments as run
-from iforest_lab.maps import score_map
-from iforest_lab.sweeps import shared
 
 
 class Belief(NamedTuple):
@@ -42,7 +42,7 @@ DECIMALS = dict.fromkeys(["rank", "flagged", "kept", "caught"], 0)
 DECIMALS |= {"gaussian": 1, "uniform": 1, "sd": 3, "change": 3}
 
 
-@shared(64)
+@cached_steps(64)
 def scene(belief: str, stop: int, seed: int) -> Steps[run.Scene]:
     """The experiment at one stop. The forest is dropped once its map has been painted."""
     found = yield from part(BELIEFS[belief].experiment(seed, BELIEFS[belief].stops[stop]), 0, 0.9)

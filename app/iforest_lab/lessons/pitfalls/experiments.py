@@ -1,5 +1,6 @@
 """One experiment for each belief: given a seed and where its knob stands, what happens?"""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import RandomState
 
 from iforest import IsolationForest, auc, flag_top
-from iforest.arrays import Bools, Floats
-from iforest.steps import Steps
-from iforest_lab.measuring import fit_and_score
-from iforest_lab.points import Frame
+from iforest.utils.arrays import Bools, Floats
+from iforest.utils.progress import Steps
+from iforest_lab.compute.points import Frame
+from iforest_lab.compute.timing import fit_and_score
 
 N, TOP, RUNS, WINDOW = 1000, 20, 10, 10
 STRETCH = slice(600, 660)  # of the time series
@@ -25,7 +26,7 @@ class Scene:
     """What is drawn, and the figures that go with it."""
 
     X: Floats
-    figures: dict[str, float]
+    figures: Mapping[str, Any]  # numbers
     forest: IsolationForest | None = None  # whose scores are painted behind the points
     star: tuple[float, float] | None = None
     flagged: Bools | None = None
@@ -54,10 +55,10 @@ def contamination(seed: int, percent: int) -> Steps[Scene]:
 
 
 def libraries(seed: int, x: int) -> Steps[Scene]:
-    X = np.vstack([_cloud(seed, N - 1), (x, 0.75 * x)])
+    X = np.vstack([_cloud(seed, N - 1), along_the_ray(x)])
     forest, scores = yield from _scored(X, seed)
     figures = {"score": scores[-1], "pyod_line": np.quantile(scores, 1 - PYOD_SHARE)}
-    return Scene(X, figures, forest, (x, 0.75 * x))
+    return Scene(X, figures, forest, along_the_ray(x))
 
 
 def scaling(seed: int, change: str) -> Steps[Scene]:
@@ -119,8 +120,13 @@ def time(seed: int, view: str) -> Steps[Scene]:
     _, scores = yield from _scored(views.get(view, values[now]).reshape(len(windows), -1), seed)
     flagged = flag_top(scores, int(is_anomaly.sum())).flagged
     figures = {"auc": auc(is_anomaly[now], scores), "caught": int(flagged[is_anomaly[now]].sum())}
-    X = np.c_[np.arange(N), values][now]
+    X = np.c_[np.arange(N, dtype=float), values][now]
     return Scene(X, figures, flagged=flagged, frame=Frame((0, -4.5), (N, 8.5), "series"))
+
+
+def along_the_ray(x: float) -> tuple[float, float]:
+    """A place on the line from the cloud's centre through STAR."""
+    return x, 0.75 * x
 
 
 def _cloud(seed: int, n: int = N) -> Floats:

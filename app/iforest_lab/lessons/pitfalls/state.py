@@ -6,13 +6,13 @@ from typing import Any
 import param
 
 from iforest import IsolationForest
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest_lab.compute.jobs import Job
+from iforest_lab.compute.sweeps import Sweep, this_first
 from iforest_lab.lessons.pitfalls import experiments
-from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, DECIMALS, Belief, conventions, scene
+from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, Belief, conventions, scene
 from iforest_lab.lessons.pitfalls.experiments import Scene
-from iforest_lab.sweeps import Sweep, this_first
-from iforest_lab.text import RefusalError, label, number, trimmed
+from iforest_lab.messages import RefusalError, label, number, trimmed
+from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
 
 OPEN, SKIPPED = "-", "x"
 
@@ -21,7 +21,6 @@ class Pitfalls(Lesson):
     """Until a belief is answered, only the starting point of its experiment is shown."""
 
     key = "pitfalls"
-    BELIEFS, OPEN, SKIPPED, SETUP = BELIEFS, OPEN, SKIPPED, experiments
 
     picks = param.String(default=OPEN * len(BELIEFS), doc="a, b, c, x or - for each belief.")
     belief = choice(BELIEFS)
@@ -82,11 +81,6 @@ class Pitfalls(Lesson):
     def stop_name(self, stop: int) -> str:
         value = self.current.stops[stop]
         return label(f"pitfalls.stop.{value}") if isinstance(value, str) else trimmed(value)
-
-    def spelled(self, stop: int) -> dict[str, str]:
-        """The figures at a stop, as they are shown."""
-        figures = self.scenes[stop].figures
-        return {name: number(value, DECIMALS.get(name, 2)) for name, value in figures.items()}
 
     @param.depends("belief", watch=True, on_init=True)
     def _to_the_question(self) -> None:

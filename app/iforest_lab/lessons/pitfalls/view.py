@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from iforest_lab import theme
 from iforest_lab.lessons.pitfalls.beliefs import DECIMALS
 from iforest_lab.lessons.pitfalls.experiments import FRAME, Scene
 from iforest_lab.lessons.pitfalls.state import Pitfalls
+from iforest_lab.messages import label, number, trimmed
+from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves
-from iforest_lab.plots.marks import TAG, words
+from iforest_lab.plots.marks import TAG, text_marks
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap, picked_point
-from iforest_lab.text import label, number, trimmed
 
 
 class PitfallsView:
@@ -19,7 +19,7 @@ class PitfallsView:
         self._dots = Dots(plane, size=4, fill_color=theme.INK, fill_alpha=0.45, line_color=None)
         self._flagged = Dots(plane, marker="diamond", size=11, fill_color=theme.CUT, line_width=0.5)
         self._star = picked_point(plane)
-        self._note = words(
+        self._note = text_marks(
             plane.plot,
             anchor="center_right",
             x_offset=12,

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from iforest.arrays import Floats
-from iforest.record import Nodes, read_only
+from iforest.engine.record import Nodes
+from iforest.utils.arrays import Floats, read_only
 
 SEARCHES = 1000
 

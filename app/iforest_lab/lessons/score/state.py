@@ -7,12 +7,12 @@ import numpy as np
 import param
 
 from iforest import IsolationForest, c, score_from_path_length
-from iforest.arrays import Floats
-from iforest.record import Nodes
-from iforest.routing import walk
-from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest.engine.record import Nodes
+from iforest.engine.routing import walk
+from iforest.utils.arrays import Floats
+from iforest_lab.compute.points import Points, named
 from iforest_lab.lessons.score.searches import SEARCHES, mean_search_depths, search_tree
-from iforest_lab.points import Points, named
+from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
 
 MAX_N = 1024
 
@@ -26,7 +26,7 @@ class Search(NamedTuple):
 
 
 class Score(Lesson):
-    """The forest is grown in full on n rows, so c(n) is its yardstick."""
+    """The forest is grown in full on n rows, so c(n) is its typical path length."""
 
     key = "score"
     SEARCHES = SEARCHES
@@ -113,12 +113,12 @@ class Score(Lesson):
         self.click_point(int(self.real_depths.argmin()))
 
     @action
-    def try_larger(self) -> None:
-        self.set_up(data="blob", n=MAX_N, depth=6)
-
-    @action
     def try_halving(self) -> None:
         self.set_up(n=30, depth=2 * c(30))
+
+    @action
+    def try_larger(self) -> None:
+        self.set_up(data="blob", n=MAX_N, depth=6)
 
     @param.depends("data", watch=True)
     def _limit_n(self) -> None:

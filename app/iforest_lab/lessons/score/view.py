@@ -5,14 +5,14 @@ from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest import c, score_from_path_length
-from iforest.arrays import Floats
-from iforest_lab import theme
-from iforest_lab.controls.pointer import listen
+from iforest.utils.arrays import Floats
 from iforest_lab.lessons.score.state import MAX_N, Score
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
+from iforest_lab.messages import label, number, trimmed
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
 from iforest_lab.plots.plane import Dots, Plane, dot_size
+from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
-from iforest_lab.text import label, number, trimmed
 
 
 class Curve:
@@ -38,7 +38,7 @@ class Curve:
             fill_color=theme.INK,
             line_color=theme.CARD,
         )
-        self._names = words(plot, "x y text anchor x_offset y_offset", size=13)
+        self._names = text_marks(plot, "x y text anchor x_offset y_offset", size=13)
         self._guides = Marks(
             plot,
             models.Line,
@@ -57,7 +57,7 @@ class Curve:
             line_color=theme.CUT,
             line_width=4,
         )
-        self._value = words(
+        self._value = text_marks(
             plot,
             "x y text x_offset y_offset",
             14,
@@ -121,7 +121,7 @@ class Curve:
         )
 
 
-class Yardstick:
+class TypicalPathLength:
     """c(n) three ways: simulated, exact and estimated."""
 
     def __init__(self) -> None:
@@ -148,7 +148,7 @@ class Yardstick:
 
 class ScoreView:
     def __init__(self) -> None:
-        self._curve, self._yardstick, self._search = Curve(), Yardstick(), TreePlot()
+        self._curve, self._typical, self._search = Curve(), TypicalPathLength(), TreePlot()
         plane = self._plane = Plane(axes=False)
         self._dots = Dots(plane, "fill_color size", line_color=theme.POINT)
         self._picked = Dots(
@@ -161,12 +161,12 @@ class ScoreView:
             "curve": self._curve.plot,
             "plane": plane.plot,
             "search": self._search.plot,
-            "yardstick": self._yardstick.plot,
+            "typical": self._typical.plot,
         }
 
     def draw(self, lesson: Score) -> None:
         self._curve.show(lesson)
-        self._yardstick.show(lesson)
+        self._typical.show(lesson)
 
         X = lesson.points.X
         if self._drawn is not lesson.real_depths:

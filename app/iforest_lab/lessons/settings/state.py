@@ -7,14 +7,14 @@ import numpy as np
 import param
 
 from iforest import IsolationForest, auc
-from iforest.arrays import Floats
+from iforest.utils.arrays import Floats
 from iforest_lab import sets
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import action, choice, derived_from
-from iforest_lab.lessons.real import RealDataLesson
+from iforest_lab.compute.jobs import Job
+from iforest_lab.compute.score_maps import score_map
+from iforest_lab.compute.sweeps import Sweep, this_first
 from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, Heights, Trial, heights, trial
-from iforest_lab.maps import score_map
-from iforest_lab.sweeps import Sweep, this_first
+from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 
 class Spread(NamedTuple):
@@ -67,21 +67,21 @@ class Settings(RealDataLesson):
 
     @property
     def experiment(self) -> Job[Any]:
-        return self.limits if self.dial == "height" else self._sweep
+        return self.at_each_height if self.dial == "height" else self._sweep
 
     @derived_from("train", "seed")
-    def limits(self) -> Job[Heights]:
+    def at_each_height(self) -> Job[Heights]:
         """Moving the height limit starts no work: every limit is read from one forest."""
         return Job(heights(self.train, self.seed))
 
-    @derived_from("train", "seed", "height", "_limits_done")
+    @derived_from("train", "seed", "height", "_heights_done")
     def map(self) -> Floats | None:
-        found = self.limits.result
+        found = self.at_each_height.result
         return score_map(found.forest, FRAME, self.height) if found else None
 
     @property
-    def _limits_done(self) -> bool:
-        return self.limits.done
+    def _heights_done(self) -> bool:
+        return self.at_each_height.done
 
     @derived_from("data", "here", "dial", "value", "train", "seed")
     def _sweep(self) -> Sweep[tuple[int, str, int], Trial]:

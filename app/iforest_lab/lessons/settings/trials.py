@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from iforest import IsolationForest, auc, flag_top
-from iforest.arrays import Bools, Floats
 from iforest.datasets import cluster_and_scatter
-from iforest.record import read_only
-from iforest.steps import Steps
+from iforest.utils.arrays import Bools, Floats, read_only
+from iforest.utils.progress import Steps
 from iforest_lab import sets
-from iforest_lab.measuring import fit_and_score, timed
-from iforest_lab.points import Frame
-from iforest_lab.sweeps import shared
+from iforest_lab.compute.points import Frame
+from iforest_lab.compute.sweeps import cached_steps
+from iforest_lab.compute.timing import fit_and_score, timed
 
 HEIGHTS = tuple(range(1, 17))
 FRAME = Frame((-6.8, -4.6), (7.2, 4.6), "plain")
@@ -27,7 +26,7 @@ class Trial(NamedTuple):
     seconds: float
 
 
-@shared(4096)
+@cached_steps(4096)
 def trial(name: str, train: str, trees: int, psi: int, seed: int) -> Steps[Trial]:
     """Every row is scored, whichever rows the forest grew on."""
     X, is_anomaly = sets.load(name)
@@ -55,7 +54,7 @@ class Heights:
         return len(self.X[KINDS[kind]])
 
 
-@shared(8)
+@cached_steps(8)
 def heights(train: str, seed: int) -> Steps[Heights]:
     """The forest is grown once, in full."""
     X, is_anomaly = cluster_and_scatter(seed)

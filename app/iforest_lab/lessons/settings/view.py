@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from iforest_lab import theme
 from iforest_lab.lessons.settings.state import Settings
 from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, KINDS
+from iforest_lab.messages import label, number
+from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves, log_ticks, plain_ticks
 from iforest_lab.plots.plane import Dots, ScoreMap
-from iforest_lab.text import label, number
 
 
 class SettingsView:
@@ -26,7 +26,7 @@ class SettingsView:
         self.plots = {"quality": self._quality.plot, "side": side.plot}
 
     def draw(self, lesson: Settings) -> None:
-        found = lesson.limits.result if lesson.dial == "height" else None
+        found = lesson.at_each_height.result if lesson.dial == "height" else None
         self._map.show(lesson.map if found else None, FRAME)
         if found:
             odd, flagged = found.is_anomaly, found.flagged[lesson.height]
@@ -42,7 +42,7 @@ class SettingsView:
             self._draw_sweep(lesson)
 
     def _draw_heights(self, lesson: Settings) -> None:
-        found, curves = lesson.limits.result, []
+        found, curves = lesson.at_each_height.result, []
         if found:
             for kind in KINDS:
                 caught = [100 * found.caught(h, kind) / found.count(kind) for h in HEIGHTS]

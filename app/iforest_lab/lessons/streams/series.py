@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iforest.record import read_only
 from iforest.streaming.traffic import (
     EVENTS,
     LENGTHS,
@@ -16,6 +15,7 @@ from iforest.streaming.traffic import (
     Series,
     web_traffic,
 )
+from iforest.utils.arrays import read_only
 from iforest_lab.sets.files import DataError, find
 
 MAX_INJECTED = 12

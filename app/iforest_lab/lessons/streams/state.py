@@ -6,17 +6,16 @@ from typing import Any
 import numpy as np
 import param
 
-from iforest.arrays import Floats
-from iforest.steps import Steps, part
 from iforest.streaming.traffic import LENGTHS, STEPS, Event, Series
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import action, choice, derived_from
-from iforest_lab.lessons.real import RealDataLesson
-from iforest_lab.lessons.streams import watching
+from iforest.utils.arrays import Floats
+from iforest.utils.progress import Steps, part
+from iforest_lab.compute.jobs import Job
+from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.lessons.streams.detectors import DETECTORS, FEATURES, Refit, Run, Setup, watch
 from iforest_lab.lessons.streams.series import MAX_INJECTED, SOURCES, Source, load, read_events
-from iforest_lab.lessons.streams.watching import DETECTORS, FEATURES, Refit, Run, Setup, watch
+from iforest_lab.messages import RefusalError
 from iforest_lab.sets.catalogue import SERIES
-from iforest_lab.text import RefusalError
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 _TICK_SECONDS = 1 / 20
 _WINDOW, _REAL_WINDOW = 40, 256
@@ -27,7 +26,7 @@ class Streams(RealDataLesson):
     """`step` is only an index into a finished run, so playing costs no work."""
 
     key = "streams"
-    SETS, DETECTORS, KINDS, WATCHING = SERIES, DETECTORS, tuple(LENGTHS), watching
+    SETS, DETECTORS, KINDS = SERIES, DETECTORS, tuple(LENGTHS)
 
     data = choice(SOURCES)
     features = choice(FEATURES)

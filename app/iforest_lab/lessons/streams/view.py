@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 from bokeh import models
 
-from iforest.arrays import Floats
-from iforest_lab import theme
+from iforest.utils.arrays import Floats
+from iforest_lab.lessons.streams.detectors import DETECTORS, Run
 from iforest_lab.lessons.streams.state import Streams
-from iforest_lab.lessons.streams.watching import DETECTORS, Run
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
-from iforest_lab.text import label, number
+from iforest_lab.messages import label, number
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
 
 # One plot holds four lanes, so that a step repaints one overlay. From the top: floor and height.
 _FLOORS, _HEIGHTS = np.array([69.0, 46, 23, 0]), np.array([25.0, 16, 16, 16])
@@ -57,8 +57,8 @@ class _Lanes:
         self._moving = Marks(
             plot, models.Quad, f"{_BOX} fill_color fill_alpha", overlay=True, line_color=None
         )
-        self._names = words(plot, overlay=True, text_color=theme.ODD, text_font_style="bold")
-        self._titles = words(
+        self._names = text_marks(plot, overlay=True, text_color=theme.ODD, text_font_style="bold")
+        self._titles = text_marks(
             plot, size=13, overlay=True, text_align="left", text_font_style="bold", x_offset=2
         )
         self._drawn: object = None
@@ -144,7 +144,7 @@ class _Rows:
             plot, models.Scatter, "x y marker size fill_color fill_alpha", line_color=None
         )
         self._leader = Marks(plot, models.Segment, "x0 y0 x1 y1", line_color=theme.ODD)
-        self._flat = words(plot, "x y text anchor", background_fill_color=theme.ODD, **TAG)
+        self._flat = text_marks(plot, "x y text anchor", background_fill_color=theme.ODD, **TAG)
         self._drawn: object = None
 
     def draw(self, lesson: Streams) -> None:

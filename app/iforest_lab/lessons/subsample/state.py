@@ -6,10 +6,10 @@ from typing import Any
 import param
 
 from iforest.datasets import Labelled
-from iforest.steps import Steps
-from iforest_lab.jobs import Job
-from iforest_lab.lessons.base import Lesson, action, choice, derived_from
+from iforest.utils.progress import Steps
+from iforest_lab.compute.jobs import Job
 from iforest_lab.lessons.subsample.trials import PRESETS, N, Trial, dataset, trial
+from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
 
 
 class Subsample(Lesson):
@@ -17,6 +17,7 @@ class Subsample(Lesson):
 
     key = "subsample"
     SIZES = tuple(2**power for power in range(2, 13))
+    TOGGLE = N, 256  # the full sample, and the paper's default
     PAPER_AUC = ((N, 0.67), (128, 0.91))  # as printed in the paper, for its own Mulcross sample
 
     preset = choice(PRESETS)

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from iforest import IsolationForest, auc, flag_top
-from iforest.arrays import Bools, Floats, Ints
 from iforest.datasets import Labelled, clustered_anomalies
-from iforest_lab.maps import score_map
-from iforest_lab.points import Frame
+from iforest.utils.arrays import Bools, Floats, Ints
+from iforest_lab.compute.points import Frame
+from iforest_lab.compute.score_maps import score_map
 
 N = 4096
 FRAME = Frame((-4.6, -4.2), (4.6, 4.2), "plain")

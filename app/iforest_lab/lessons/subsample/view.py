@@ -3,12 +3,12 @@
 import numpy as np
 from bokeh import models
 
-from iforest_lab import theme
 from iforest_lab.lessons.subsample.state import Subsample
 from iforest_lab.lessons.subsample.trials import FRAME, N, Trial
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, words
+from iforest_lab.messages import label
+from iforest_lab.plots import theme
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap
-from iforest_lab.text import label
 
 
 class SubsampleView:
@@ -18,7 +18,7 @@ class SubsampleView:
         judged.frame(FRAME)
         self._seen_normal = Dots(seen, "size", marker="square", fill_alpha=0.55, line_color=None)
         self._seen_odd = Dots(seen, size=7, fill_color=theme.ODD, line_color=None)
-        self._seen_counts = words(
+        self._seen_counts = text_marks(
             seen.plot, "x y text y_offset", background_fill_color=theme.ODD, **TAG
         )
 
@@ -44,7 +44,7 @@ class SubsampleView:
             outer_radius={"value": 38, "units": "screen"},
             line_color=theme.CARD,
         )
-        self._counts = words(judged.plot, "x y text y_offset background_fill_color", 15, **TAG)
+        self._counts = text_marks(judged.plot, "x y text y_offset background_fill_color", 15, **TAG)
 
         curve = blank_plot(x_scale=models.LogScale(), min_border_right=18)
         add_axis(curve, "below", label("subsample.psi_axis"), ticks=[4, 16, 64, 256, 1024, N])

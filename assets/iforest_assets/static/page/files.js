@@ -30,8 +30,10 @@ class Files {
   }
 
   receive({ download, answered }) {
-    if (answered === this.received) return
+    // What was there when the page came into view has been received before.
+    const isNew = answered > (this.received ?? answered)
     this.received = answered
+    if (!isNew) return
     for (const { begin, piece, end } of download) {
       if (begin) this.pieces = []
       if (piece) this.pieces.push(new Blob([bytes(piece)]))

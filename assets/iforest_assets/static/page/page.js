@@ -1,4 +1,4 @@
-// The browser's half of controls/page.py: it shows the server's HTML and sends back requests.
+// The browser's half of ui/page.py: it shows the server's HTML and sends back requests.
 // The files of this folder are joined into one module.
 
 const ALWAYS_ALLOWED = ["open", "visit", "dismiss", "prefer"]
@@ -9,51 +9,58 @@ const DRAW = { action: "draw", arguments: [], lesson: null }
 const OPENING_PAUSE = 200 // ms before a lesson's long work starts, or it would hold up the first paint
 const pages = new WeakMap()
 
-export function render({ model, view }) {
+export function render({ model, view, el }) {
   // Panel calls this again for each new set of plots, and forgets the earlier listeners.
   if (!pages.has(view)) pages.set(view, new Page(model, view))
   const page = pages.get(view)
-  view.container.append(page.root)
+  el.append(page.root)
   page.focused?.focus({ preventScroll: true })
   page.plots = new Map(model.get_child("plots").map((plot, i) => [model.plots[i].name, plot]))
   page.show()
   model.on("content", () => page.show())
   model.on("after_render", () => {
     paintOnce(model.plots)
-    skipUnusedLooks()
-    page.keys.prepare()
+    for (const plot of page.drawnPlots) {
+      plot.skipUnusedGlyphs()
+      page.keys.prepare(plot)
+    }
   })
+  model.on("remove", () => page.close())
 }
 
 class Page {
   root = document.createElement("div")
   waiting = [] // One request is out at a time, so a slow answer never builds a backlog.
   sent = 0
-  link = new Link()
+  closing = new AbortController()
+  signal = this.closing.signal // ends what listens outside the root
   files = new Files(this)
   keys = new Keys(this)
+  pointer = new Pointer(this)
   plots = new Map() // by lesson and slot
 
   constructor(model, view) {
     this.model = model
+    this.view = view
     this.root.className = "lab"
     this.root.addEventListener("focusin", ({ target }) => (this.focused = target))
     this.root.addEventListener("click", (event) => this.clicked(event))
     this.root.addEventListener("input", ({ target }) => target.type === "range" && this.set(target))
     this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
-    addEventListener("lab-request", ({ detail }) => this.ask(detail.action, detail.arguments, detail.slot))
-    addEventListener("popstate", () => {
-      this.link.travelled()
-      this.ask("open", [location.search])
-    })
-    view.model.document.on_event("connection_lost", () => {
-      this.root.inert = true
-      this.link.flush()
-      dispatchEvent(new Event("lab-disconnected"))
-    })
-    document.fonts.addEventListener("loadingdone", repaintFor)
-    skipStyleLookups()
-    document.getElementById("starting").remove()
+    // A canvas does not repaint by itself when its font arrives.
+    document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
+      if (fontfaces.some(({ family }) => family === "Inter")) this.drawnPlots.forEach((plot) => plot.repaint())
+    }, { signal: this.signal })
+    this.surroundings = model.embedded ? new OtherDocument(this) : new OwnDocument(this, view)
+  }
+
+  close() {
+    this.closing.abort()
+    clearTimeout(this.ticking)
+  }
+
+  get drawnPlots() {
+    return drawnPlots(this.view)
   }
 
   get busy() {
@@ -67,7 +74,7 @@ class Page {
     if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return
     if (control.type !== "checkbox") event.preventDefault()
     if (control.ariaDisabled === "true") return
-    if (control.closest(".tries")) scrollTo({ top: 0 })
+    if (control.closest(".tries")) this.surroundings.scrollToTop("auto")
     this.ask(control.dataset.action, JSON.parse(control.dataset.arguments ?? "[]"))
   }
 
@@ -89,8 +96,9 @@ class Page {
   }
 
   sendNext() {
-    const { working } = this.model.content
+    const { working, answered } = this.model.content
     if (!this.busy) {
+      this.sent = answered // An embedded page may be shown again, after it has been used.
       this.out?.answered?.()
       this.out = this.waiting.shift() ?? (working && !this.pause ? WORK : null)
       if (this.out) this.model.send_msg({ ...this.out, answered: null, number: ++this.sent })
@@ -106,7 +114,7 @@ class Page {
       this.waiting.unshift(DRAW)
       this.sendNext()
     }
-    this.dress(frame)
+    this.setPreferences(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
     if (lesson !== this.lesson) this.root.replaceChildren()
@@ -123,13 +131,12 @@ class Page {
       },
     })
     const heading = this.root.querySelector("h1")
-    document.title = heading.dataset.title
-    this.link.set(link, lesson)
+    this.surroundings.setAddress(link, lesson, heading.dataset.title)
     this.root.dataset.link = link
     this.files.receive(this.model.content)
     if (this.lesson && lesson !== this.lesson) {
       heading.focus({ preventScroll: true })
-      scrollTo({ top: 0, behavior: "instant" })
+      this.surroundings.scrollToTop("instant")
       this.pause = OPENING_PAUSE
     }
     this.lesson = lesson
@@ -148,15 +155,11 @@ class Page {
     this.sendNext()
   }
 
-  // Language, theme and mode belong to the whole document.
-  dress(frame) {
+  setPreferences(frame) {
     if (JSON.stringify(frame) === this.frame) return
     this.frame = JSON.stringify(frame)
-    const { lang, dir, style, mode, disconnected } = frame
-    const { documentElement } = document
-    Object.assign(documentElement, { lang, dir, style })
-    documentElement.dataset.mode = this.root.dataset.mode = mode
-    document.getElementById("disconnected").textContent = disconnected
+    this.root.dataset.mode = frame.mode
+    this.surroundings.setPreferences(frame)
   }
 
   // New plots arrive just before or just after the content that has slots for them.

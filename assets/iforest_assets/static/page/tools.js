@@ -2,7 +2,7 @@
 
 const TOOLS = {
   async copy(page, button) {
-    page.link.flush()
+    page.surroundings.link.flush()
     // There is no clipboard on a classroom's plain http address.
     await navigator.clipboard?.writeText(location.href).then(() => true, () => false)
       ? toast(page.root, button.dataset.done)
@@ -10,43 +10,38 @@ const TOOLS = {
   },
 
   // The browser can paint a copy of the page inside an SVG image, if it needs nothing from outside.
-  async picture({ root, lesson }) {
+  async picture({ root, lesson, model, drawnPlots, surroundings }) {
     const screen = root.querySelector(".screen")
     const { width, height } = screen.getBoundingClientRect()
     const copy = screen.cloneNode(true)
     copy.querySelector(".tools").remove()
     copy.style.height = `${height}px`
-    for (const plot of plotViews().filter(({ el }) => screen.contains(el) && el.offsetWidth)) {
-      const image = Object.assign(new Image(), { src: plot.export("png").canvas.toDataURL() })
+    for (const plot of drawnPlots.filter(({ element }) => screen.contains(element) && element.offsetWidth)) {
+      const image = Object.assign(new Image(), { src: plot.toDataURL() })
       image.style = "width: 100%; height: 100%"
-      copy.querySelector(`[data-plot="${plot.el.parentNode.dataset.plot}"]`).replaceChildren(image)
+      copy.querySelector(`[data-plot="${plot.element.parentNode.dataset.plot}"]`).replaceChildren(image)
     }
     const shadow = root.getRootNode()
-    const sheets = [...document.styleSheets, ...shadow.styleSheets, ...shadow.adoptedStyleSheets]
+    const sheets = [...shadow.styleSheets, ...shadow.adoptedStyleSheets]
     const rules = sheets.flatMap(({ cssRules }) => [...cssRules].map(({ cssText }) => cssText))
     const style = document.createElement("style")
-    style.textContent = (await Promise.all(rules.map(withFontInside))).join("\n")
+    style.textContent = [await surroundings.fonts(), ...rules].join("\n")
     const frame = root.cloneNode(false)
-    frame.dir = document.dir
-    frame.style = `${document.documentElement.style.cssText}; background: var(--paper)`
+    frame.dir = getComputedStyle(root).direction
+    frame.style = `${model.content.frame.style}; background: var(--paper)`
     frame.append(style, copy)
+    const container = Object.assign(document.createElement("div"), { style: "container-type: inline-size" })
+    container.append(frame)
 
     const rem = getComputedStyle(document.documentElement).fontSize
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" style="font-size: ${rem}">
-      <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(frame)}</foreignObject></svg>`
+      <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(container)}</foreignObject></svg>`
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` })
     await image.decode()
     const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height })
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height)
     canvas.toBlob((blob) => save(blob, `${lesson}.png`))
   },
-}
-
-async function withFontInside(rule) {
-  const [url, path] = rule.match(/url\("(fonts\/[^"]+)"\)/) ?? []
-  if (!url) return rule
-  const font = await (await fetch(`assets/${path}`)).blob()
-  return rule.replace(url, `url("data:font/woff2;base64,${await base64(font)}")`)
 }
 
 function toast(root, text, duration = 2000) {

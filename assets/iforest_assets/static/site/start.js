@@ -13,28 +13,25 @@
 
   const worker = new Worker("assets/site/worker.js", { type: "module" })
   worker.postMessage({ query: location.search, bytes: Number(held.dataset.bytes) })
+  const internals = import("../page/bokeh_internals.js")
   const scriptsLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
   const fail = (error) => {
     label.replaceChildren(Object.assign(document.createElement("b"), { textContent: label.dataset.failed }))
     console.error(error)
   }
 
-  let lab
   const start = async (first) => {
-    await scriptsLoaded
-    lab = Bokeh.require("document").Document.from_json(first)
-    // Only requests go back. Python has no use for the sizes that plots report.
-    lab.on_change((event) => {
-      if (event.kind === "MessageSent") worker.postMessage({ patch: JSON.stringify(lab.create_json_patch([event])) })
-    })
-    await Bokeh.embed.add_document_standalone(lab, document.getElementById("lab"))
+    const [{ showDocument }] = await Promise.all([internals, scriptsLoaded])
+    lab = showDocument(first, document.getElementById("lab"), (patch) => worker.postMessage({ patch }))
+    await lab.shown
   }
+  let lab
 
   worker.onerror = fail
   worker.onmessage = ({ data }) => {
     if (data.progress) progress.value = data.progress
     if (data.error) fail(data.error)
-    if (data.first) start(JSON.parse(data.first)).catch(fail)
-    if (data.patch) lab.apply_json_patch(JSON.parse(data.patch))
+    if (data.first) start(data.first).catch(fail)
+    if (data.patch) lab.applyPatch(data.patch)
   }
 }

@@ -1,0 +1,1 @@
+"""What the lessons compute with: long work in slices, sweeps, timing, points and score maps."""

@@ -1,0 +1,124 @@
+"""What the page says about the paper's figures and the live ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from iforest_lab import sets
+from iforest_lab.lessons.benchmark.state import Benchmark
+from iforest_lab.lessons.shared.real_data_text import RealDataText
+from iforest_lab.messages import number, percent, say, trimmed
+from iforest_lab.paper.methods import METHODS, Result
+
+
+class Cell(NamedTuple):
+    """One method's figure in a row of the table."""
+
+    method: str
+    figure: str | None  # None if it has none, and "…" if it is still to come
+    best: bool = False
+
+
+class Row(NamedTuple):
+    """One set. Until it has live figures, `offer` says how to get them."""
+
+    name: str
+    entry: sets.Entry
+    paper: list[Cell]
+    live: list[Cell]
+    offer: str  # "running", "run" or "download"
+    sampled: bool
+
+
+class BenchmarkText(RealDataText[Benchmark]):
+    RIGHT_GUESS = "b"
+    PAPER_METHODS = (*METHODS, "rf")
+
+    def __init__(self, lesson: Benchmark) -> None:
+        super().__init__(lesson)
+        self.name, self.results = self.title(lesson.data), lesson.results(lesson.data)
+        self.feasible = lesson.methods(lesson.data)
+
+    def status(self) -> Iterator[Markup]:
+        lesson = self.lesson
+        facts = {"name": self.name, "rows": trimmed(lesson.rows(lesson.data))}
+        if not lesson.here:
+            yield self.trouble
+        elif not lesson.finished(lesson.data):
+            state = "stopped" if lesson.experiment.cancelled else "running"
+            yield say(f"benchmark.status.{state}", **facts)
+        else:
+            extent = "sample" if self._is_sampled(lesson.data) else "whole"
+            anomalies = trimmed(self.results["iforest"].anomalies)
+            yield say(f"benchmark.status.{extent}", anomalies=anomalies, **facts)
+            yield from self._outcome()
+
+    def _outcome(self) -> Iterator[Markup]:
+        areas = {method: number(result.auc) for method, result in self.results.items()}
+        if "lof" not in areas:
+            yield say("benchmark.status.alone", forest=areas["iforest"])
+            return
+        leaders = self.lesson.leaders
+        outcome = "loses" if "iforest" not in leaders else "wins" if len(leaders) == 1 else "ties"
+        yield say(f"benchmark.status.{outcome}", forest=areas["iforest"], **areas)
+        if (measured := self.results["orca"].pairs) < 1:
+            yield say("benchmark.status.pruned", share=percent(measured))
+
+    def reveal(self) -> Markup:
+        sizes, http = self.lesson.orca_quicker, sets.SETS["http"].seconds
+        ratio = number(http["orca"] / http["iforest"], 0)
+        return say("benchmark.predict.reveal", wins=len(sizes), rows=max(sizes), ratio=ratio)
+
+    def snippet_values(self) -> dict[str, object]:
+        return {"rows": self.lesson.rows(self.lesson.data), "methods": self.feasible}
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        lesson, asked_for = self.lesson, self.lesson.live
+        for name, entry in sets.SETS.items():
+            live = {m: getattr(result, lesson.show) for m, result in lesson.results(name).items()}
+            yield Row(
+                name,
+                entry,
+                paper=self._cells(getattr(entry, lesson.show), self.PAPER_METHODS),
+                live=self._cells(live, METHODS, coming=lesson.methods(name)) if live else [],
+                offer="running"
+                if name in asked_for
+                else "run"
+                if sets.is_here(name)
+                else "download",
+                sampled=self._is_sampled(name),
+            )
+
+    def time(self, result: Result) -> Markup:
+        return say("practice.ms", ms=number(1000 * result.seconds, 0))
+
+    def share_of_longest_time(self, result: Result) -> float:
+        """As a percentage."""
+        return round(100 * result.seconds / max(r.seconds for r in self.results.values()), 1)
+
+    @property
+    def roc_plot(self) -> Markup:
+        if not self.results:
+            return say("practice.waiting")
+        return say("benchmark.roc_plot", name=self.name, auc=number(self.results["iforest"].auc))
+
+    def _is_sampled(self, name: str) -> bool:
+        return self.lesson.rows(name) < sets.SETS[name].rows
+
+    def _cells(
+        self, figures: dict[str, float], methods: tuple[str, ...], coming: tuple[str, ...] = ()
+    ) -> list[Cell]:
+        """The best is the shortest time, or the greatest AUC to the two decimals shown."""
+        by_auc = self.lesson.show == "auc"
+        merit = {m: round(value, 2) if by_auc else -value for m, value in figures.items()}
+
+        def cell(method: str) -> Cell:
+            if (value := figures.get(method)) is None:
+                return Cell(method, "…" if method in coming else None)
+            decimals = 2 if by_auc or 0.01 <= value < 100 else 0 if value >= 100 else 3
+            best = len(merit) > 1 and merit[method] == max(merit.values())
+            return Cell(method, number(value, decimals), best)
+
+        return list(map(cell, methods))

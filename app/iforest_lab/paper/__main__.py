@@ -1,0 +1,3 @@
+from iforest_lab.paper import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The lab on a server, for a class, and in a notebook."""

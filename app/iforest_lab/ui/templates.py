@@ -1,0 +1,52 @@
+"""The HTML around the plots."""
+
+from functools import cache
+
+from markupsafe import Markup
+
+from iforest_lab.messages import preferences
+from iforest_lab.messages.catalogue import catalogue, own_name
+from iforest_lab.messages.templates import environment
+from iforest_lab.plots import theme
+from iforest_lab.ui import checks, controls
+from iforest_lab.ui.curriculum import Curriculum
+from iforest_lab.ui.visit import Visit
+
+_templates = environment(
+    checks=checks,
+    controls=controls,
+    theme=theme,
+    languages={code: own_name(code) for code in preferences.LANGUAGES},
+    terms=list(catalogue("en")["glossary"]),
+)
+
+
+def render(name: str, /, **values: object) -> str:
+    """One template, filled in."""
+    return _templates.get_template(name).render(values)
+
+
+def page(visit: Visit, invitation: object = None) -> str:
+    """The open lesson, in the visitor's language and colours."""
+    lesson, curriculum = visit.lesson, visit.curriculum
+    with preferences.using(visit.preferences):
+        folder, text = f"lessons/{lesson.key}", curriculum.text_of(lesson)
+        return render(
+            f"{folder}/page.html",
+            lesson=lesson,
+            text=text,
+            snippet=render(f"{folder}/snippet.txt", lesson=lesson, **text.snippet_values()),
+            frame=_frame(curriculum, lesson.key, visit.preferences),
+            visit=visit,
+            next_key=curriculum.after(lesson.key),
+            invitation=invitation,
+        )
+
+
+@cache
+def _frame(curriculum: Curriculum, key: str, _: preferences.Preferences) -> dict[str, Markup]:
+    """The parts of a page that depend on nothing but the lesson's key and the preferences."""
+    return {
+        part: Markup(render(f"{part}.html", curriculum=curriculum, key=key))
+        for part in ("navigation", "tools", "glossary")
+    }

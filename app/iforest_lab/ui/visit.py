@@ -1,0 +1,63 @@
+"""One visitor's place in the lab: the open lesson, and the state of each that they have opened."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl
+
+from iforest_lab.messages import Notice, RefusalError
+from iforest_lab.messages.preferences import CHOICES
+from iforest_lab.tables.limits import USUAL_LIMITS, Limits
+from iforest_lab.ui import links
+from iforest_lab.ui.curriculum import Curriculum
+from iforest_lab.ui.lesson import Lesson
+
+
+class Visit:
+    """Carries out what the page asks for. It knows nothing of how anything is drawn."""
+
+    lesson: Lesson
+    notices: list[Notice]
+
+    def __init__(
+        self, curriculum: Curriculum, query: Mapping[str, str], limits: Limits = USUAL_LIMITS
+    ) -> None:
+        self.curriculum, self._limits = curriculum, limits
+        self._opened: dict[str, Lesson] = {}
+        self._enter(*links.read(self.curriculum, query))
+        self.preferences, notices = links.read_preferences(query)
+        self.notices += notices
+        self.first_key = self.lesson.key
+
+    def handle(self, action: str, *arguments: object) -> None:
+        """Change lesson, or pass the action on to the open one."""
+        if action not in self.lesson.PASSIVE:
+            self.notices = []
+            self.lesson.interrupt(action)
+        try:
+            match action, arguments:
+                case "dismiss", []:
+                    pass
+                case "prefer", [str(name), str(value)] if value in CHOICES.get(name, ()):
+                    self.preferences = self.preferences._replace(**{name: value})
+                case "reset", []:
+                    self._enter(self.lesson.afresh(), [])
+                case "open", [str(link)]:
+                    self._open(dict(parse_qsl(link.removeprefix("?"))))
+                case "visit", [str(key)] if key in self.curriculum.keys:
+                    self._enter(self._opened.get(key) or self.curriculum.new_lesson(key), [])
+                case _:
+                    if sequel := self.lesson.act(action, *arguments):
+                        self._enter(sequel, [])
+        except RefusalError as refusal:
+            self.notices = [refusal.notice]
+
+    def _open(self, query: Mapping[str, str]) -> None:
+        """Follow a link, as the Back button does, but never at the cost of the user's own table."""
+        known = self._opened.get(query.get("lesson", ""))
+        if known and known.irreplaceable:
+            self._enter(known, [])
+        else:
+            self._enter(*links.read(self.curriculum, query))
+
+    def _enter(self, lesson: Lesson, notices: list[Notice]) -> None:
+        self.lesson = self._opened[lesson.key] = lesson
+        self.notices, lesson.limits = notices, self._limits

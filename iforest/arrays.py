@@ -1,9 +1,0 @@
-"""Names for the kinds of array that the library passes around."""
-
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
-Words = NDArray[np.uint64]

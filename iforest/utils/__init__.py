@@ -1,0 +1,1 @@
+"""What all parts use: names for arrays, checks on input, and work that reports its progress."""

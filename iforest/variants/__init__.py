@@ -1,0 +1,1 @@
+"""Forests that differ from `IsolationForest` in how they cut."""

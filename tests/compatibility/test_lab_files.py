@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from tests.iforest_lab.files import upload
+from tests.iforest_lab.visits import status, visit
+
+SAVED = Path(__file__).parent / "lab_files"
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("v1.iflab", ["5030 ranks 2 of 40", "from 0.69 to 0.44"]),
+        ("v1-model.iflab", ["Row 17 ranks 1"]),
+    ],
+)
+def test_a_lab_file_of_any_version_still_opens(name, facts):
+    lab = upload(visit("lesson=explain"), name, (SAVED / name).read_bytes())
+    assert lab.notices == []
+    assert all(fact in status(lab) for fact in facts), status(lab)

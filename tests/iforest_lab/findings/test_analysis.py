@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+import iforest
+from iforest_lab.tables import sample
+from tests.iforest_lab.files import INPUTS, ORDERS, judge, read, upload
+from tests.iforest_lab.visits import html, status, visit, words
+
+
+def table_of(X):
+    return read("\n".join(",".join(map(repr, row)) for row in X.tolist()), header="no")
+
+
+def test_the_orders_stand_out_for_the_right_reasons():
+    findings = judge(read(ORDERS), trees=1000)
+    ranking = findings.ranking
+    assert ranking.scores == pytest.approx(
+        iforest.IsolationForest(1000, random_state=0).fit(ranking.X).anomaly_score(ranking.X),
+        abs=1e-12,
+    )
+    assert [
+        words(explanation.sentence) for explanation in findings.explanations(ranking.order[:2])
+    ] == [
+        "amount is 9,480.50, where most rows lie between 1,020 and 1,540.",
+        "minutes is 71.5, where most rows lie between 16 and 27.",
+    ]
+    assert findings.agreement(16) == "flagged by 10 of 10 forests"
+    for feature in ranking.features:
+        low, high = feature.usual
+        assert ((low <= feature.known) & (feature.known <= high)).mean() >= 0.9
+
+
+def test_a_waterfall_runs_from_the_typical_row_to_the_row_s_own_depth():
+    findings = judge(sample.sample())
+    for explanation in findings.explanations(np.arange(0, 250, 25)):
+        for shown in explanation.ranked, explanation.ranked[:2]:
+            bars = explanation.waterfall(shown)
+            assert bars[0].start == explanation.typical_depth
+            assert bars[-1].stop == pytest.approx(-np.log2(explanation.score) * iforest.c(250))
+
+
+def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
+    findings = judge(read((INPUTS / "orders-gaps.csv").read_bytes()))
+    ranking = findings.ranking
+    assert list(ranking.order[:2]) == [16, 29]
+    assert list(np.flatnonzero(ranking.noted)) == [3, 8, 16, 21, 29, 33]
+    assert ranking.X[3, 0] == np.nanmedian(ranking.features[0].known)
+    assert "amount is missing" in findings.note(3)
+
+    # Between two crowds, the median itself is the oddest place to be.
+    crowds = np.random.default_rng(0).normal(size=(200, 2)) + np.resize(
+        [[30, 0], [-30, 0]], (200, 2)
+    )
+    findings = judge(table_of(np.vstack([crowds, [np.nan, 0]])))
+    explanation = next(findings.explanations(np.array([200])))
+    assert explanation.saved[0] > 1
+    assert "column 1" not in explanation.sentence
+
+
+def test_a_far_value_that_the_trees_miss_is_pointed_out():
+    lab = upload(visit("lesson=explain&trees=10"), "t.csv", b"x\n" + b"0\n" * 99_999 + b"1e6\n")
+    assert lab.lesson.findings.count == 0
+    assert "1 row has a far-out value: Row 100000" in words(html(lab))
+    assert "but see the values that lie far outside" in words(html(lab))
+
+
+def test_a_hundredfold_typo_is_always_pointed_out():
+    for seed in range(10):
+        X = np.random.default_rng(seed).normal(1000, 150, (3000, 6))
+        X[seed, seed % 6] *= 100
+        assert list(judge(table_of(X), trees=10).ranking.far_rows) == [seed]
+
+
+def test_ties_stay_together_and_sameness_is_called_nothing():
+    findings = judge(read("x\n" + "0\n" * 80 + "1\n" * 20), "share", 10)
+    assert "20 of 100 rows are flagged (the top 10%). You asked for 10" in words(findings.summary)
+    assert set(findings.ranking.ranks) == {1, 21}
+    assert "Nothing stands out" in judge(read("x,y\n" + "3,4\n" * 50)).summary
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e17, 1e307])
+def test_extreme_scales_are_told_and_drawn(scale):
+    X = np.c_[np.r_[np.linspace(-1, 1, 30), 17] * scale, np.resize([1, 5, 9], 31)]
+    text = "\n".join(f"{a!r},{b}" for a, b in X.tolist())
+    lab = upload(visit("lesson=explain&trees=100"), "t.csv", text.encode())
+    assert status(lab).startswith("Row 31 ranks 1 of 31. column 1 is ")
+    for tab in "columns", "replay":
+        lab.handle("set", "tab", tab)
+        assert "nan" not in html(lab).lower().replace("finan", "")

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from iforest import IsolationForest, c
+from iforest_lab.lessons.score.searches import mean_search_depths
+from iforest_lab.lessons.score.state import Score
+
+SEEDS = range(20)
+
+
+def test_the_landmarks_of_the_score():
+    lesson = Score()
+    for name, score in ("zero", 1), ("typical", 0.5), ("longest", 2 ** (-29 / 5.98997)):
+        lesson.go_to(name)
+        assert lesson.score == pytest.approx(score, rel=1e-4)
+    lesson.try_halving()
+    assert lesson.score == pytest.approx(0.25)
+    assert Score(n=1024, depth=6).score > Score(n=30, depth=6).score + 0.2
+
+
+def test_a_real_point_on_the_curve_has_the_forest_s_score():
+    lesson = Score(data="faithful", n=64)
+    lesson.try_oddest()
+    forest = IsolationForest(100, 64, max_depth=None, random_state=0).fit(lesson.points.X)
+    assert lesson.score == pytest.approx(forest.anomaly_score(lesson.points.X).max(), abs=1e-3)
+
+
+def test_simulated_searches_agree_with_the_exact_formula():
+    simulated = np.mean([mean_search_depths(256, seed) for seed in SEEDS], axis=0)
+    assert simulated == pytest.approx(c(np.arange(2, 257)), rel=0.01)

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from iforest.utils.progress import finish
+from iforest_lab.compute.score_maps import pixel_centres
+from iforest_lab.lessons.settings import trials as settings
+from iforest_lab.lessons.settings.state import Settings
+from tests.iforest_lab.visits import visit
+
+SEEDS = range(5)
+
+
+def mean_auc(name, train="all", trees=100, psi=256):
+    areas = [finish(settings.trial(name, train, trees, psi, seed)).auc for seed in range(10)]
+    return np.mean(areas), np.std(areas)
+
+
+def test_more_trees_steady_the_result_and_then_add_nothing():
+    assert mean_auc("ionosphere", trees=100)[1] < mean_auc("ionosphere", trees=5)[1] / 2
+    for seed in SEEDS:
+        usual, most = Settings(seed=seed).more_trees
+        assert abs(most - usual) < 0.02
+
+
+def test_the_best_sample_size_and_training_rows_depend_on_the_data():
+    assert mean_auc("breastw", psi=16)[0] >= mean_auc("breastw", psi=1024)[0]
+    assert mean_auc("ionosphere", psi=16)[0] < mean_auc("ionosphere")[0] - 0.03
+    assert mean_auc("ionosphere", "normal")[0] > mean_auc("ionosphere")[0] + 0.03
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_low_limit_favours_the_cluster_and_a_high_one_the_scattered(seed):
+    found = finish(settings.heights("all", seed))
+    assert found.caught(1, "cluster") > found.caught(16, "cluster") + 15
+    assert found.caught(1, "scattered") < found.caught(16, "scattered")
+
+
+@pytest.mark.parametrize("height", [1, 11])
+def test_the_height_limit_refits_nothing_and_its_map_is_the_score(height):
+    lab = visit("lesson=settings&dial=height")
+    forest = lab.lesson.at_each_height.result.forest
+    lab.handle("set", "height", str(height))
+    assert (lab.lesson.job, lab.lesson.at_each_height.result.forest) == (None, forest)
+    pixels = np.dstack(np.meshgrid(*pixel_centres(settings.FRAME)))[::7, ::7].reshape(-1, 2)
+    assert np.allclose(lab.lesson.map[::7, ::7].ravel(), forest.anomaly_score(pixels, height))
