@@ -19,9 +19,17 @@ SCREEN = {"width": 1280, "height": 720}
 def serving(*options, command=(sys.executable, "-m", "iforest_lab"), **popen):
     """Run the lab as a user would, and give its address."""
     arguments = [*command, "serve", "--no-browser", *(options or ("--port", "0"))]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as process:
+    with running(*arguments, **popen) as address:
+        yield address
+
+
+@contextmanager
+def running(*command, **popen):
+    """Run a program for the while, and give the first address that it prints."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline()).group()
+            addresses = (re.search(r"http://\S+", line) for line in process.stdout)
+            yield next(filter(None, addresses)).group()
         finally:
             process.terminate()
 
@@ -77,9 +85,10 @@ _READY = """(andWork) => {
 class Tab:
     """One browser tab on the lab."""
 
-    def __init__(self, page, address):
-        self.page, self.address = page, address
-        self.status = page.get_by_role("status")
+    def __init__(self, page, address, within=None):
+        """Where a page holds several lessons, `within` locates one."""
+        self.page, self.address, self.within = page, address, within or page
+        self.status = self.within.get_by_role("status")
 
     def open(self, query=""):
         self.page.goto(f"{self.address}?{query}")
@@ -120,8 +129,13 @@ class Tab:
         self.page.wait_for_function("(link) => location.search === link", arg=link)
         return self.page.url
 
+    def lesson(self, key, number=0):
+        """One of the lessons that are embedded in the page."""
+        lessons = self.page.locator(".lab", has=self.page.locator(f".stage.{key}"))
+        return Tab(self.page, self.address, lessons.nth(number))
+
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.within.get_by_role("button", name=name, exact=True)
 
     def press(self, *names):
         for name in names:
@@ -134,7 +148,7 @@ class Tab:
         self.ready()
 
     def in_plot(self, name, script, argument=None):
-        slot = self.page.locator(f'[data-plot="{name}"]')
+        slot = self.within.locator(f'[data-plot="{name}"]')
         return slot.evaluate(f"(slot, arg) => ({script})(({_VIEW})(slot), arg)", argument)
 
     def pixel(self, plot, x, y):

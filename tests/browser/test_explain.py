@@ -1,13 +1,11 @@
 """An analyst's way from a file to a report."""
 
-import subprocess
 import sys
-from urllib.parse import urlsplit
 
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driver import serving
+from tests.browser.driver import running, serving
 from tests.iforest_lab.files import INPUTS, rows_of, workbook
 
 
@@ -95,13 +93,8 @@ def test_a_file_from_the_command_line_needs_its_token(new_tab):
 
 def test_show_opens_an_array_from_a_script(new_tab):
     script = "import iforest_lab as lab; lab.show([1, 3, 2, 99, 2], port=0, open_browser=False)"
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
-    ) as python:
-        try:
-            link = urlsplit(next(w for w in python.stdout.readline().split() if "://" in w))
-            tab = new_tab(f"http://{link.netloc}/").open(link.query)
-            expect(tab.status).to_contain_text("Row 4 ranks 1 of 5. column 1 is 99")
-            tab.page.close()
-        finally:
-            python.terminate()
+    with running(sys.executable, "-c", script) as link:
+        address, query = link.split("?")
+        tab = new_tab(address).open(query)
+        expect(tab.status).to_contain_text("Row 4 ranks 1 of 5. column 1 is 99")
+        tab.page.close()

@@ -30,8 +30,9 @@ def test_nor_in_the_other_views_of_a_table(tab, name):
 
 
 @pytest.mark.parametrize("key", CURRICULUM.keys)
-def test_a_phone_needs_no_sideways_scrolling(new_tab, address, key):
-    tab = new_tab(address, viewport={"width": 390, "height": 800}).open(f"lesson={key}")
+def test_a_phone_needs_no_sideways_scrolling(tab, key):
+    tab.page.set_viewport_size({"width": 390, "height": 800})
+    tab.open(f"lesson={key}")
     for lang in LANGUAGES:
         tab.ask("prefer", "lang", lang).finished()
         assert tab.page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -75,6 +75,12 @@ def test_two_tabs_share_nothing(new_tab, address):
     assert other.picture() == untouched != one.picture()
 
 
+def test_the_lab_works_under_another_loopback_name(new_tab, address):
+    tab = new_tab(address.replace("127.0.0.1", "localhost")).open()
+    tab.press("Cut once")
+    expect(tab.status).to_contain_text("Cut 1 fell")
+
+
 def test_a_dropped_connection_is_shown_and_recovers(new_tab):
     with serving() as address:
         tab = new_tab(address, watched=False).open()

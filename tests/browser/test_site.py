@@ -3,13 +3,16 @@
 import gzip
 import os
 import shutil
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from iforest_lab.cli import main
+from iforest_lab.site import parts
 from tests.browser.driver import hosting
 from tests.browser.test_explain import download, upload
+from tests.browser.test_install import PROJECT
 from tests.compatibility.test_links import SAMPLES
 from tests.iforest_lab.files import workbook
 from tests.iforest_lab.visits import status, visit
@@ -75,3 +78,11 @@ def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):
     assert main(["site", str(tmp_path)]) == 1
     assert "holds other files" in capsys.readouterr().err
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_an_older_node_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(shutil, "which", lambda program: program)
+    monkeypatch.setattr(subprocess, "check_output", lambda *_, **__: "v24.11.0\n")
+    assert main(["site", str(tmp_path)]) == 1
+    assert "needs Node.js 26 or later, and this is Node.js 24.11.0" in capsys.readouterr().err
+    assert (PROJECT / ".node-version").read_text() == f"{parts.NODE}\n"
