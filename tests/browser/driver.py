@@ -52,7 +52,8 @@ def hosting(folder):
 
 def launch(playwright):
     """Whichever Chromium or Chrome this machine has, or None."""
-    names = "chromium", "chromium-browser", "google-chrome", "chrome"
+    # The headless shell draws the same pages for two thirds of the work.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"
     paths = filter(None, [os.environ.get("CHROMIUM"), *map(shutil.which, names)])
     for options in [*({"executable_path": path} for path in paths), {"channel": "chrome"}, {}]:
         try:
