@@ -105,7 +105,7 @@ def test_lesson_and_show_work_in_a_notebook(new_tab, jupyter):
     tab = new_tab("http://127.0.0.1:", watched=False, viewport={"width": 1600, "height": 3000})
     page = tab.page
     page.goto(jupyter)
-    page.get_by_text("Kernel status: Idle").wait_for(state="attached", timeout=60_000)
+    page.get_by_role("button", name="Python 3 (ipykernel) | Idle").wait_for(timeout=60_000)
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
     cuts, subsample, score = map(tab.lesson, ("cuts", "subsample", "score"))
@@ -119,7 +119,7 @@ def test_lesson_and_show_work_in_a_notebook(new_tab, jupyter):
     subsample.within.get_by_role("radio", name="ψ = 256").check()
     expect(subsample.status).to_contain_text("Each tree sees 256 rows")
     assert len(subsample.finished().layers("curve", "Line")[0]["x"]) == 11
-    # Jupyter would take a digit as the order to turn the cell into a heading.
+    # Digits and Enter are also shortcuts of Jupyter.
     field = score.within.get_by_role("spinbutton").first
     field.clear()
     field.press_sequentially("12")

@@ -50,6 +50,8 @@ class OtherDocument {
   constructor(page) {
     this.page = page
     page.root.classList.add("embedded")
+    // Jupyter cannot see that the focus is in a control, and would take Enter for a shortcut.
+    page.root.addEventListener("keydown", (event) => isPlain(event) && event.code !== "Escape" && event.stopPropagation())
     if (!document.getElementById("iforest-lab-fonts")) {
       const style = Object.assign(document.createElement("style"), { id: "iforest-lab-fonts", textContent: this.fonts() })
       document.head.append(style)
