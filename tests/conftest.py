@@ -1,8 +1,12 @@
+import os
 import urllib.request
 from urllib.parse import urlsplit
 
 import pytest
 from hypothesis import settings
+
+# The tests run side by side, a core each.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")

@@ -12,6 +12,8 @@ from iforest_lab.bokeh_internals import document_json
 from iforest_lab.lessons.cuts.state import Cuts
 from tests.browser.driver import Tab
 
+pytestmark = pytest.mark.slow
+
 LESSON = Cuts()
 
 

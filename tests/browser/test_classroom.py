@@ -12,6 +12,8 @@ from tests.browser.driver import serving
 from tests.browser.test_explain import download, upload
 from tests.iforest_lab.files import ORDERS
 
+pytestmark = pytest.mark.slow
+
 CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
 TWO_SEATS = """
 from iforest_lab import cli

@@ -14,6 +14,8 @@ from iforest_lab.lessons.cuts.state import Cuts
 from tests.browser.driver import running
 from tests.browser.test_explain import download
 
+pytestmark = pytest.mark.slow
+
 HOST_APP = """
 import panel as pn
 from bokeh.plotting import figure

@@ -3,10 +3,13 @@
 import sys
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import running, serving
 from tests.iforest_lab.files import INPUTS, rows_of, workbook
+
+pytestmark = pytest.mark.slow
 
 
 def upload(tab, name, data):

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.family.state import Family
 
+pytestmark = pytest.mark.slow
+
 
 def test_four_maps_are_drawn_and_straight_cuts_make_two_of_them_alike(tab):
     def maps():

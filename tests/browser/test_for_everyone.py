@@ -8,6 +8,8 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.messages.preferences import LANGUAGES
 
+pytestmark = pytest.mark.slow
+
 
 def violations(tab):
     found = Axe().run(tab.page).response["violations"]

@@ -7,6 +7,8 @@ import pytest
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages.preferences import LANGUAGES
 
+pytestmark = pytest.mark.slow
+
 # Works one of the page's controls, chosen by two numbers from 0 to 1, the moment it is called.
 FIDGET = """(lab, [which, how]) => {
     const all = [...lab.querySelectorAll(`:is(.stage, .below) :is(button, select, input)`)]

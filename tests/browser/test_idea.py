@@ -8,6 +8,8 @@ from iforest_lab.lessons.forest.state import Forest
 from iforest_lab.lessons.subsample.trials import trial
 from iforest_lab.plots.tree import fold, layout
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("data", ["blob", "faithful"])
 def test_cuts_are_replayed_by_keyboard_and_drawn_where_the_record_has_them(tab, data):

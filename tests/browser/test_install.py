@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import serving
 
+pytestmark = pytest.mark.slow
+
 PROJECT = Path(__file__).parents[2]
 
 

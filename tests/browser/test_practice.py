@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.driver import serving
 from tests.iforest_lab.mirror import CONTENT, mirror
 
+pytestmark = pytest.mark.slow
+
 
 def radio(tab, name):
     return tab.page.get_by_role("radio", name=name)

@@ -12,6 +12,8 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import label
 from tests.browser.driver import serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab, key):

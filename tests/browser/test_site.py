@@ -17,6 +17,8 @@ from tests.compatibility.test_links import SAMPLES
 from tests.iforest_lab.files import workbook
 from tests.iforest_lab.visits import status, visit
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]  # so that it is built once
+
 
 @pytest.fixture(scope="module")
 def folder(browser, tmp_path_factory):

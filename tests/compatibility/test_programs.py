@@ -9,6 +9,8 @@ from iforest_lab.cli import main
 from tests.iforest_lab.files import INPUTS, download, upload
 from tests.iforest_lab.visits import status, visit
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).parent / "ce88c6c"
 PROGRAMS = [
     program

@@ -16,6 +16,8 @@ from iforest_lab.ui import links
 from tests.iforest_lab.restless import point, press
 from tests.iforest_lab.visits import html, start, visit, words
 
+pytestmark = pytest.mark.slow
+
 NONSENSE = [
     "",
     "-1",

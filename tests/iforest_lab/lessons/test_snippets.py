@@ -10,6 +10,8 @@ from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
 from tests.iforest_lab.visits import html, visit, words
 
+pytestmark = pytest.mark.slow
+
 SEEN = f"lesson=pitfalls&picks={'x' * len(BELIEFS)}"
 LINKS = [
     *(f"lesson={key}&seed=3" for key in CURRICULUM.keys),

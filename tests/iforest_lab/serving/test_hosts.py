@@ -10,6 +10,8 @@ import pytest
 from iforest_lab.cli import main
 from tests.browser.driver import serving
 
+pytestmark = pytest.mark.slow
+
 SOCKET = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",

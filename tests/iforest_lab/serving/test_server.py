@@ -9,6 +9,8 @@ import pytest
 from iforest_lab.serving import server
 from tests.browser.driver import serving
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_listens_on_127_0_0_1_only():
     with serving() as address:

@@ -6,6 +6,8 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.ui import links
 from tests.iforest_lab.visits import settle, status, visit
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_a_link_holds_the_whole_state(key):
