@@ -65,7 +65,9 @@ def jupyter(tmp_path):
     ]
     environment = os.environ | dict.fromkeys(folders, str(tmp_path / "jupyter"))
     command = sys.executable, "-m", "jupyterlab", *options
-    with running(*command, cwd=tmp_path, env=environment, stderr=subprocess.STDOUT) as link:
+    # Jupyter signals whole process groups when it stops, so it gets a group of its own.
+    apart = {"cwd": tmp_path, "env": environment, "start_new_session": True}
+    with running(*command, **apart, stderr=subprocess.STDOUT) as link:
         yield link.replace("/lab?", "/lab/tree/lab.ipynb?")
 
 
