@@ -44,7 +44,7 @@ class IsolationForest(OutlierDetector):
     samples: Ints  # trees x psi: the training rows that each tree grew on
     psi: int  # max_samples, or the number of rows if that is less
     height_limit: int
-    seed: int  # the seed that was used
+    seed: int | None  # the seed that was used; None for an import that was given none
 
     _SPARE_LEVELS = 0  # beyond psi, for a tree grown in full whose cuts may miss every row
 
@@ -73,12 +73,12 @@ class IsolationForest(OutlierDetector):
         rule = self._rule(min(columns.count, self.top_kurtosis or columns.count))
         self.columns = columns
         self.psi = min(self.max_samples or len(table), len(table))
-        self.seed = random_keys.seed_from(self.random_state)
+        self.seed = seed = random_keys.seed_from(self.random_state)
         ceil_log2_psi = (self.psi - 1).bit_length()
         in_full = self.psi + self._SPARE_LEVELS
         self.height_limit = ceil_log2_psi if self.max_depth == "auto" else self.max_depth or in_full
 
-        keys = random_keys.tree_keys(self.seed, self.n_estimators)
+        keys = random_keys.tree_keys(seed, self.n_estimators)
         self.samples = read_only(random_keys.subsamples(keys, len(table), self.psi))
         self.nodes = grow(table, self.samples, keys, rule, self.height_limit, self.top_kurtosis)
         vars(self).pop("trees", None)

@@ -5,6 +5,6 @@ docs/architecture.md has a map of this package.
 
 # Panel takes a second to import, and most commands have no use for it.
 lazy from iforest_lab.serving.embedding import lesson
-lazy from iforest_lab.serving.show import show
+lazy from iforest_lab.serving.found import explain, show
 
-__all__ = ["lesson", "show"]
+__all__ = ["explain", "lesson", "show"]

@@ -36,6 +36,8 @@ class Nodes:
     high: Floats  # ... and its greatest
     c: Callable[[Ints], Floats] = field(default=scoring.c, kw_only=True)  # an import keeps its own
     tilt: Tilt | None = field(default=None, kw_only=True)
+    # Only an import from scikit-learn takes NaN: each of its cuts sends that to a side of its own.
+    missing_goes_right: Bools | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         for array in (*self.arrays().values(), *(self.tilt or ())):
@@ -61,7 +63,8 @@ class Nodes:
         span = slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
         arrays = {name: array[span] for name, array in self.arrays().items()}
         tilt = self.tilt and Tilt(self.tilt.columns[span], self.tilt.weights[span])
-        return arrays | {"c": self.c, "tilt": tilt}
+        missing = None if self.missing_goes_right is None else self.missing_goes_right[span]
+        return arrays | {"c": self.c, "tilt": tilt, "missing_goes_right": missing}
 
     def levels(self, height_limit: int | None) -> int:
         """How many cuts a walk can meet under this height limit."""

@@ -32,7 +32,11 @@ def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
     """Move each row of X down from its node in `start`. A row that is at a leaf stays there."""
     node = start
     for _ in range(levels):
-        node = nodes.left.take(node) + (tested(nodes, X, node) >= nodes.threshold.take(node))
+        value = tested(nodes, X, node)
+        goes_right = value >= nodes.threshold.take(node)
+        if nodes.missing_goes_right is not None:
+            goes_right |= np.isnan(value) & nodes.missing_goes_right.take(node)
+        node = nodes.left.take(node) + goes_right
     return node
 
 
@@ -46,10 +50,13 @@ def read_leaves[V: np.generic](
     levels = nodes.levels(height_limit)
     # Each term of an oblique cut makes a walk dearer, so masks pay sooner.
     terms = nodes.tilt.columns.shape[1] if nodes.tilt else 1
-    if len(X) * terms < _MASKS_PAY_FROM or levels == 0:
-        start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(X)))
-        leaves = walk(nodes, np.ascontiguousarray(X, dtype=float), start, levels)
-        yield slice(0, len(X)), values[leaves]
+    has_gaps = nodes.missing_goes_right is not None and np.isnan(X).any()  # which masks cannot sort
+    if len(X) * terms < _MASKS_PAY_FROM or levels == 0 or has_gaps:
+        for first in range(0, len(X), _MASKS_PAY_FROM):
+            rows = slice(first, first + _MASKS_PAY_FROM)
+            block = np.ascontiguousarray(X[rows], dtype=float)
+            start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(block)))
+            yield rows, values[walk(nodes, block, start, levels)]
         return
 
     n_blocks = -(-len(X) // BLOCK_ROWS)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from iforest.utils.arrays import Floats
+from iforest.utils.arrays import Bools, Floats
 
 MAX_SEED = 2**64 - 1
 
@@ -19,6 +19,7 @@ class Columns:
 
     count: int
     names: tuple[Hashable, ...] | None = None
+    allow_nan: bool = False
 
     def name(self, column: int) -> Hashable:
         """The column's name, or else its number."""
@@ -48,12 +49,18 @@ class Columns:
         numeric = table if np.can_cast(table.dtype, float) else _floats(table)
         with np.errstate(over="ignore", invalid="ignore"):
             suspect = numeric.dtype.kind == "f" and not np.isfinite(numeric.sum())  # one quick pass
-        if suspect and not np.isfinite(numeric).all():
-            row, column = divmod(int(np.isfinite(numeric).argmin()), self.count)
+        if suspect and (bad := self._unusable(table, numeric)).any():
+            row, column = divmod(int(bad.argmax()), self.count)
             cause = "infinite" if np.isinf(numeric[row, column]) else "NaN or not a number"
             value = str(table[row, column])
             raise ValueError(f"row {row}, column {self.name(column)!r} is {cause}: {value!r}")
         return numeric
+
+    def _unusable(self, table: Any, numeric: Floats) -> Bools:
+        bad: Bools = ~np.isfinite(numeric)
+        if self.allow_nan:  # but not text, which has only become NaN
+            bad[bad] = [cell is not None and cell == cell for cell in table[bad].tolist()]
+        return bad
 
 
 def training_table(X: Any) -> tuple[Floats, Columns]:

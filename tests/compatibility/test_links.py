@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl
 import pytest
 
 from iforest_lab.lessons import CURRICULUM
-from iforest_lab.ui import links
 from tests.iforest_lab.visits import status, visit
 
 SAMPLES = [
@@ -27,4 +26,5 @@ def test_a_link_of_any_version_still_shows_what_it_showed(sample):
 
 def test_every_lesson_has_a_sample_of_the_current_version():
     fields = [dict(parse_qsl(sample["link"][1:])) for sample in SAMPLES]
-    assert {f["lesson"] for f in fields if f["v"] == links.VERSION} == set(CURRICULUM.keys)
+    current = {(key, str(CURRICULUM.new_lesson(key).link_version)) for key in CURRICULUM.keys}
+    assert {(f["lesson"], f["v"]) for f in fields} >= current

@@ -54,3 +54,30 @@ def test_an_imported_forest_keeps_its_column_names():
 def test_other_models_are_refused(model, cause):
     with pytest.raises(ValueError, match=cause):
         iforest.from_sklearn(model)
+
+
+@pytest.mark.parametrize("gaps_in_training", [0, 0.1])
+@pytest.mark.parametrize("n_rows", [1, 900])
+def test_rows_with_nan_score_as_in_sklearn(gaps_in_training, n_rows):
+    random = np.random.default_rng(0)
+    X, rows = random.normal(size=(500, 4)), random.normal(size=(n_rows, 4))
+    X[random.random(X.shape) < gaps_in_training] = np.nan
+    rows[random.random(rows.shape) < 0.2] = rows[0, 1] = np.nan
+    model = ensemble.IsolationForest(n_estimators=30, max_features=3, random_state=0).fit(X)
+    forest = iforest.from_sklearn(model)
+    assert forest.anomaly_score(rows) == pytest.approx(-model.score_samples(rows), abs=1e-9)
+    saved = forest.typical_path_length - forest.path_length(rows)
+    assert forest.explain(rows).sum(axis=1) == pytest.approx(saved)
+    for bad in "text", np.inf:
+        with pytest.raises(ValueError, match="row 0, column 1"):
+            forest.anomaly_score(np.array([[np.nan, bad, 0, 0]], dtype=object))
+
+
+def test_a_warm_start_keeps_every_tree_and_the_seed_is_known():
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    model = ensemble.IsolationForest(n_estimators=30, warm_start=True, random_state=7).fit(X)
+    forest = iforest.from_sklearn(model.set_params(n_estimators=70).fit(X))
+    assert (len(forest.trees), forest.seed) == (70, 7)
+    assert set(forest.trees[29].sample) == {-1}
+    assert list(forest.trees[69].sample) == sorted(model.estimators_samples_[-1])
+    assert iforest.from_sklearn(ensemble.IsolationForest(n_estimators=2).fit(X)).seed is None

@@ -9,9 +9,9 @@ import openpyxl
 
 from iforest.utils.progress import finish
 from iforest_lab.findings.analysis import analyse
-from iforest_lab.findings.case import Case, case_of
-from iforest_lab.findings.options import Options
-from iforest_lab.findings.threshold import Threshold
+from iforest_lab.findings.case import Case
+from iforest_lab.findings.opening import case_of
+from iforest_lab.findings.options import read_options
 from iforest_lab.lessons.explain.tokens import link_to_case
 from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import read_table
@@ -33,10 +33,10 @@ def scored(table):
     return {table.columns[j].name: table.columns[j].numbers.tolist() for j in table.usual_scored}
 
 
-def judge(table, *line, trees=200):
-    return finish(
-        analyse(Case(table), Options(table.usual_scored, trees=trees, threshold=Threshold(*line)))
-    )
+def judge(table, **fields):
+    """The findings under these fields of a link."""
+    case, fields = Case(table), {name: str(v) for name, v in ({"trees": 200} | fields).items()}
+    return finish(analyse(case, read_options(case, fields)))
 
 
 def rows_of(data, **dialect):
@@ -57,8 +57,8 @@ def workbook():
     return file.getvalue()
 
 
-def upload(lab, name, data):
-    lab.handle("begin_upload", name, len(data))
+def upload(lab, name, data, purpose="table"):
+    lab.handle("begin_upload", name, len(data), purpose)
     lab.handle("add_to_upload", base64.b64encode(data).decode())
     return settle(lab)
 
@@ -75,5 +75,5 @@ def opened(name):
     return upload(visit("lesson=explain"), name, (INPUTS / name).read_bytes())
 
 
-def shown(table, model):
-    return visit(urlencode(link_to_case(case_of(table, model))))
+def shown(table, model=None, reference=None, **fields):
+    return visit(urlencode(fields | link_to_case(case_of(table, model, reference)[0])))

@@ -33,7 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('iforest-lab')}")
     commands = parser.add_subparsers(dest="command", title="commands")
 
-    file = "a CSV, TSV, xlsx or saved lab file"
+    file = "a CSV, TSV, xlsx, Parquet or saved lab file"
     serve = commands.add_parser("serve", parents=[serving], help="serve the lab")
     serve.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file} to explain")
     serve.add_argument("--classroom", action="store_true", help="open the lab to the local network")
@@ -49,6 +49,10 @@ def build_parser() -> argparse.ArgumentParser:
             "-o", "--output", type=Path, metavar=output, help="(default: standard output)"
         )
         _add_table_options(command)
+        if name == "report":
+            command.add_argument(
+                "--cards", type=int, metavar="N", help="rows told in full (default: 10)"
+            )
     does = "write the whole lab as a static web site"
     site = commands.add_parser("site", help=does, description=f"{does}; needs pip and Node.js")
     site.add_argument("folder", type=Path, metavar="DIR")
@@ -66,18 +70,36 @@ def _add_table_options(command: argparse.ArgumentParser) -> None:
 
     add = command.add_argument_group("scoring").add_argument
     columns = {"action": "append", "default": [], "metavar": "COLUMN"}
-    add("--include", **columns, help="score it too; text is scored by frequency")  # type: ignore[arg-type]
+    add("--include", **columns, help="score it too; text is scored by its rarity")  # type: ignore[arg-type]
     add("--exclude", **columns, help="leave it out")  # type: ignore[arg-type]
-    add("--names", metavar="COLUMN", help="the column that names the rows")
+    add("--names", action="append", metavar="COLUMN", help="a column that names the rows")
+    roles = "take it as a quantity, log (on a log scale), category, code, name, time or label"
+    add("--role", dest="roles", type=_role, action="append", metavar="COLUMN=ROLE", help=roles)
+    add(
+        "--reference", type=Path, metavar="FILE", help="healthy rows to learn from and compare with"
+    )
+    add("--within", metavar="COLUMN", help="compare each row with those that share this value")
+    add("--time", metavar="COLUMN", help="gather flags that follow one another into episodes")
+    add("--label", metavar="COLUMN", help="count how many of these known cases are caught")
     add("--trees", type=int, metavar="N", help="(default: 1000)")
     add("--seed", type=int, metavar="N", help="(default: 0)")
 
-    add = (
-        command.add_argument_group("which rows to flag").add_mutually_exclusive_group().add_argument
-    )
-    add("--score", type=float, metavar="S", help="those with at least this score (default: 0.6)")
+    group = command.add_argument_group("which rows to flag (default: a line that suits the data)")
+    far = "flag far-out rows first, or only list them (default: flag, but list with --score)"
+    group.add_argument("--far", choices=["flag", "list"], help=far)
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--score", type=float, metavar="S", help="those with at least this score")
     add("--top", type=int, metavar="K", help="the K highest")
     add("--share", type=float, metavar="PERCENT", help="the highest, as a percentage of the rows")
+
+
+def _role(text: str) -> tuple[str, str]:
+    name, _, role = text.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(
+            f"expected a column and a role, as amount=log, not {text!r}"
+        )
+    return name, role
 
 
 def _port(text: str) -> int:

@@ -14,12 +14,12 @@ from iforest_lab.messages import RefusalError, label
 
 
 @contextmanager
-def results_to(path: Path | None, source: Path) -> Iterator[Callable[[bytes], object]]:
+def results_to(path: Path | None, sources: list[Path]) -> Iterator[Callable[[bytes], object]]:
     """A file appears under its name only when it is whole."""
     if path is None:
         yield sys.stdout.buffer.write
         return
-    if path.exists() and path.samefile(source):
+    if path.exists() and any(map(path.samefile, sources)):
         raise RefusalError("command.same_file")
     if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
         with path.open("wb") as stream:

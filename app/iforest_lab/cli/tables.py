@@ -1,22 +1,23 @@
 """The commands that take a table: `score`, `report`, and `serve FILE`."""
 
+import shlex
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any
 
 from iforest_lab.cli.output import results_to, tell, with_progress
-from iforest_lab.findings import lab_file
-from iforest_lab.findings.analysis import analyse
+from iforest_lab.findings.analysis import Findings, analyse, why_left_out
 from iforest_lab.findings.case import Case
-from iforest_lab.findings.options import read_options, write_changed
+from iforest_lab.findings.choices import with_choices
+from iforest_lab.findings.opening import file_at
+from iforest_lab.findings.options import Options, read_options
 from iforest_lab.findings.scored_csv import write_csv
-from iforest_lab.findings.threshold import KINDS
-from iforest_lab.messages import RefusalError, label, plain
-from iforest_lab.tables.limits import USUAL_LIMITS
-from iforest_lab.tables.source import OPTIONS, Source
-from iforest_lab.tables.table import Table, read_table
+from iforest_lab.findings.summary import Summary
+from iforest_lab.messages import RefusalError, label, plain, trimmed
+from iforest_lab.tables.source import OPTIONS
 lazy from iforest_lab.findings.report import write_report
 lazy from iforest_lab.lessons.explain.tokens import link_to_case
+
+_MOST_TOLD = 10  # episodes, and far-out rows
 
 
 def link_to(arguments: Namespace) -> dict[str, str]:
@@ -27,14 +28,11 @@ def link_to(arguments: Namespace) -> dict[str, str]:
 
 def write_results(arguments: Namespace) -> None:
     """`score` and `report`."""
-    with results_to(arguments.output, arguments.file) as write:
+    inputs = list(filter(None, (arguments.file, arguments.reference)))
+    with results_to(arguments.output, inputs) as write:
         case, fields = _open(arguments)
         findings = with_progress(analyse(case, read_options(case, fields)), "scoring")
-        tell(plain(findings.summary))
-        for row in findings.ranking.far_rows[:10]:
-            tell(f"{findings.name(row)}: {plain(findings.note(row))}")
-        if noted := findings.ranking.noted.sum():
-            tell(label("command.noted", count=noted))
+        _summarise(findings)
         if arguments.command == "score":
             for_excel = arguments.output is not None
             with_progress(write_csv(findings, write, for_excel), "writing")
@@ -45,57 +43,52 @@ def write_results(arguments: Namespace) -> None:
 def _open(arguments: Namespace) -> tuple[Case, dict[str, str]]:
     """The file, and as a link's fields any settings saved in it, overruled by the options."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    USUAL_LIMITS.check("megabytes", arguments.file.stat().st_size / 1e6)
-    source, model, saved = lab_file.unpack(Source(arguments.file.name, arguments.file.read_bytes()))
-    source = replace(source, **{name: given[name] for name in ("sheet", *OPTIONS) if name in given})
-    if source.encoding not in OPTIONS["encoding"]:
+    reading = {name: given[name] for name in OPTIONS if name in given}
+    if reading.get("encoding", "auto") not in OPTIONS["encoding"]:
         raise RefusalError("command.encoding", names=", ".join(OPTIONS["encoding"]))
-    case = Case(with_progress(read_table(source), "reading"), model)
+    contents = file_at(arguments.file)
+    sheet = given.get("sheet", contents.source.sheet)
+    contents = contents._replace(source=replace(contents.source, **reading, sheet=sheet))
+    if arguments.reference:
+        contents = contents.with_reference(replace(file_at(arguments.reference).source, **reading))
+    case, saved = with_progress(contents.read(), "reading")
     try:
-        scored = read_options(case, saved).scored
+        if saved:
+            read_options(case, saved)
     except ValueError as error:
         raise RefusalError("file.saved") from error
 
-    fields = saved | _line_and_forest(case.table, given) | _columns(case, scored, given)
-    _describe(case.table, read_options(case, fields).scored)
+    fields = with_choices(case, saved, given)
+    _describe(case, read_options(case, fields))
     return case, fields
 
 
-def _line_and_forest(table: Table, given: dict[str, Any]) -> dict[str, str]:
-    numbers = {name: given[name] for name in ("seed", "trees", *KINDS) if name in given}
-    if "top" in numbers:
-        numbers["top"] = min(numbers["top"], len(table))
-    numbers |= [("by", kind) for kind in KINDS if kind in numbers]  # There is at most one.
-    return {name: str(value) for name, value in numbers.items()}
-
-
-def _columns(case: Case, before: tuple[int, ...], given: dict[str, Any]) -> dict[str, str]:
-    names = [column.name for column in case.table.columns]
-
-    def place(name: str) -> int:
-        if name not in names:
-            raise RefusalError("command.no_column", name=name, names=", ".join(names[:30]))
-        return names.index(name)
-
-    scored = {*before, *map(place, given["include"])} - {*map(place, given["exclude"])}
-    if not scored:
-        case.table.require_scored()
-        raise RefusalError("explain.last_column")
-    fields = {}
-    if scored != set(before):  # A saved edit may be to a column that is no longer scored.
-        fields = {"changed": write_changed(case, scored), "what_if": ""}
-    if "names" in given:
-        fields["names"] = str(place(given["names"]) + 1 if given["names"] else 0)
-    return fields
-
-
-def _describe(table: Table, scored: tuple[int, ...]) -> None:
+def _describe(case: Case, options: Options) -> None:
+    table, scored = case.table, list(options.scoring.scales)
     names = ", ".join(table.columns[j].name for j in scored[:30])
     tell(label("command.read", rows=f"{len(table):,}", count=len(scored), names=names))
     if len(table.sheets) > 1:
         tell(label("command.sheet", sheet=table.sheet, sheets=", ".join(table.sheets)))
     for j, column in enumerate(table.columns):
-        if j not in scored and column.kind != "number":
-            tell(label("command.left_out", name=column.name, why=label(f"kind.{column.kind}")))
+        if j not in scored and j not in case.usual_scored:
+            why = plain(why_left_out(case, options, j))
+            tell(label("command.left_out", name=column.name, why=why))
     for line in table.set_aside:
         tell(label("command.set_aside", line=line[:80]))
+
+
+def _summarise(findings: Findings) -> None:
+    summary, ranking = Summary(findings), findings.ranking
+    for sentences in summary.everything:
+        tell(plain(sentences))
+    for episode in findings.ranked_episodes[:_MOST_TOLD]:
+        span, rows = plain(findings.span(episode)), trimmed(len(episode.rows))
+        tell(label("command.episode", span=span, rows=rows, name=episode.column or "–"))
+    for row in [] if findings.episodes else ranking.far_rows[:_MOST_TOLD]:
+        tell(f"{findings.names[row]}: {plain(findings.note(row))}")
+    if noted := ranking.noted.sum():
+        tell(label("command.noted", count=noted))
+    for feature in summary.long_tailed[:3]:
+        tell(
+            label("command.long_tail", name=feature.name, option=shlex.quote(f"{feature.name}=log"))
+        )

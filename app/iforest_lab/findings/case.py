@@ -1,42 +1,80 @@
-"""What the user has brought: a table, and perhaps a forest of their own."""
+"""What the user has brought: a table, and perhaps a model of their own and healthy rows."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from iforest import IsolationForest, from_sklearn
-from iforest.utils.progress import finish
-from iforest_lab.tables.frames import FrameColumns, as_source, columns_of
-from iforest_lab.tables.table import Table, read_table
+from iforest_lab.findings.models.model import Model
+from iforest_lab.messages import RefusalError
+from iforest_lab.tables.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """With a model, the table's `source.chosen_columns` are those that the model takes."""
-
     table: Table
-    model: IsolationForest | None = None  # in place of one fitted here
+    model: Model | None = None  # in place of a forest fitted here
+    reference: Table | None = None  # rows to compare with, whose columns are matched by name
 
+    @property
+    def basis(self) -> str:
+        """Where "usual" comes from: the "reference", the "table" itself or the model's "record"."""
+        if self.reference:
+            return "reference"
+        return "record" if self.model and not self.model.was_fitted_on_table else "table"
 
-def case_of(table: Any, model: Any = None) -> Case:
-    """From a data frame or an array, and a fitted forest that is ours or scikit-learn's."""
-    columns, forest, chosen = columns_of(table), None, tuple[int, ...]()
-    if model is not None:
-        forest = model if type(model) is IsolationForest else from_sklearn(model)
-        chosen = _columns_for(forest, columns)
-    read = finish(read_table(as_source(columns, chosen)))
-    read.require_scored()
-    return Case(read, forest)
+    def reference_column(self, j: int) -> Column | None:
+        if not self.reference:
+            return None
+        place = self.reference.place_of(self.table.columns[j].name)
+        return None if place is None else self.reference.columns[place]
 
+    def training_column(self, j: int) -> Column:
+        """The reference's if it has one, since a few new rows tell little about a column."""
+        return self.reference_column(j) or self.table.columns[j]
 
-def _columns_for(forest: IsolationForest, table: FrameColumns) -> tuple[int, ...]:
-    if not hasattr(forest, "columns"):
-        raise ValueError("the model has not been fitted")
-    wanted, count = forest.columns.names, forest.columns.count
-    if wanted is not None and table.named:
-        if missing := [name for name in wanted if name not in table.names]:
-            raise ValueError(f"the table lacks the model's columns {', '.join(map(repr, missing))}")
-        return tuple(map(table.names.index, wanted))
-    given = range(table.from_index, len(table.names))
-    if len(given) != count:
-        raise ValueError(f"the model was fitted on {count} columns, not {len(given)}")
-    return tuple(given)
+    def can_compare(self, j: int) -> bool:
+        return not self.reference or self.reference_column(j) is not None
+
+    @cached_property
+    def usual_scored(self) -> tuple[int, ...]:
+        """The columns that are scored unless the user says otherwise."""
+        if self.model:
+            return tuple(given.column for given in self.model.inputs if given.column is not None)
+        if not self.reference:
+            return self.table.usual_scored
+        # A column that never changes in the reference is scored too, as any change in it is news.
+        known = map(self.reference_column, range(len(self.table.columns)))
+        return tuple(
+            j
+            for j, column in enumerate(known)
+            if column and column.role == "quantity" and column.kind in ("number", "constant")
+        )
+
+    @property
+    def lacking(self) -> list[str]:
+        """The reference's quantities that the table does not have."""
+        if not self.reference or self.model:
+            return []
+        names = (self.reference.columns[j].name for j in self.reference.usual_scored)
+        return [name for name in names if self.table.place_of(name) is None]
+
+    def require_model_columns(self) -> None:
+        """Refuse a table or a reference that cannot give the model what it takes."""
+        for j in self.usual_scored if self.model else ():
+            name, columns = (
+                self.table.columns[j].name,
+                (self.table.columns[j], self.training_column(j)),
+            )
+            if not self.can_compare(j):
+                raise RefusalError("file.not_in_reference", name=name)
+            has_text = any(c.numbers is None and c.kind != "empty" for c in columns)
+            if self.model and has_text and j not in self.model.categories:
+                raise RefusalError("file.model_needs_numbers", name=name)
+
+    def require_scored(self) -> None:
+        """Refuse a table in which nothing would be scored."""
+        if self.usual_scored or self.model:
+            return
+        if self.reference and self.lacking:
+            raise RefusalError("file.unlike_reference", names=", ".join(self.lacking)[:200])
+        names = (column.name for column in self.table.columns if column.numbers is not None)
+        raise RefusalError("file.nothing_scored", names=", ".join(names)[:200])

@@ -1,5 +1,6 @@
 """One row's score, explained column by column."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,28 +9,31 @@ import numpy as np
 from markupsafe import Markup
 
 from iforest import scoring
-from iforest.utils.arrays import Bools, Floats
-from iforest_lab.findings.ranking import Ranking
+from iforest.utils.arrays import Bools, Floats, Ints
+from iforest_lab.findings.features.peers import PeerFeature
+from iforest_lab.findings.ranking import Ranking, check
 from iforest_lab.messages import number, say, trimmed
 
 
 class Bar(NamedTuple):
     """One step of the waterfall, from one mean depth to the next."""
 
-    place: int | None  # among the scored columns; None for all the remaining ones together
+    place: int | None  # among the features; None for all the remaining ones together
     start: float
     stop: float
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`x` is the row as it was scored, or as the user has edited it."""
+    """Of a row as it was scored, or as the user has edited it. Arrays have an entry a feature."""
 
     ranking: Ranking
     row: int
-    x: Floats
-    missing: Bools
-    attribution: Floats
+    x: Floats  # in the features' own units, with NaN for a gap
+    seen: Floats  # the same as the forest sees it
+    saved: Floats  # the cuts that each feature saves it, beyond what it saves a typical row
+    far: Floats
+    unpaired: Floats
 
     @property
     def row_number(self) -> int:
@@ -37,65 +41,85 @@ class Explanation:
         return self.row + 1
 
     @property
-    def depth(self) -> float:
-        """E[h]."""
-        return float(self.ranking.forest.typical_path_length - self.attribution.sum())
+    def missing(self) -> Bools:
+        return np.isnan(self.x)
 
     @property
-    def score(self) -> float:
-        """The ranking's own number, unless the row has been edited."""
-        if np.array_equal(self.x, self.ranking.X[self.row]):
-            return float(self.ranking.scores[self.row])
-        return float(scoring.score(self.depth, self.ranking.forest.typical_path_length))
-
-    @property
-    def rank(self) -> int:
-        """Among the other rows."""
-        return int(
-            self.ranking.rank_of(np.array(self.score))
-            - (self.ranking.scores[self.row] > self.score)
-        )
+    def excess(self) -> float:
+        """Above 0 if a check has found the row."""
+        return float(max(self.far.max(), self.unpaired.max()))
 
     @property
     def typical_depth(self) -> float:
         """E[h] of a typical row."""
-        return float(
-            self.ranking.forest.typical_path_length - self.ranking.typical_attribution.sum()
-        )
+        ranking = self.ranking
+        return float(ranking.forest.typical_path_length - ranking.typical_attribution.sum())
 
-    @cached_property
-    def saved(self) -> Floats:
-        """The cuts that each column saves this row, beyond what it saves a typical one."""
-        return self.attribution - self.ranking.typical_attribution
+    @property
+    def depth(self) -> float:
+        """E[h]."""
+        return self.typical_depth - float(self.saved.sum())
+
+    @property
+    def score(self) -> float:
+        """The ranking's own number, unless the row has been edited."""
+        if np.array_equal(self.seen, self.ranking.X[self.row], equal_nan=True):
+            return float(self.ranking.scores[self.row])
+        return float(scoring.score(self.depth, self.ranking.forest.typical_path_length))
 
     @cached_property
     def ranked(self) -> list[int]:
-        """The columns from most to least saved. One whose value is missing is never a reason."""
-        return [int(j) for j in np.lexsort((-self.saved, self.missing))]
+        """The features: those with a far-out value first, then by the cuts that they save."""
+        last = [not self._may_tell(j) for j in range(len(self.x))]
+        # The two of a pair miss each other about equally, so the trees say which is the odder.
+        unpaired = self.unpaired > 0.6 * self.unpaired.max()
+        return [int(j) for j in np.lexsort((-self.saved, last, ~unpaired, -self.far))]
+
+    @cached_property
+    def reasons(self) -> list[int]:
+        """Up to three features that do set the row apart. The first is the main reason."""
+        return [
+            j
+            for j in self.ranked[:3]
+            if self.far[j] or self.unpaired[j] or (self.saved[j] > 1e-9 and self._may_tell(j))
+        ]
+
+    @property
+    def column(self) -> str | None:
+        """The name of the main reason, if anything sets the row apart."""
+        return self.ranking.features[self.reasons[0]].name if self.reasons else None
+
+    @property
+    def compared_with(self) -> str:
+        """Its "peers", or else the case's basis."""
+        features = self.ranking.features
+        has_peers = any(isinstance(f, PeerFeature) and f.has_peers(self.row) for f in features)
+        return "peers" if has_peers else self.ranking.case.basis
+
+    @property
+    def two_to_plot(self) -> list[int]:
+        """The main feature, with the one that it usually goes with if it does not fit that."""
+        known = [j for j in self.ranked if not self.missing[j]]
+        pairs = (p for p in self.ranking.pairs.close if p.place in known[:1] and p.partner in known)
+        pair = next(pairs, None) if self.unpaired[known[:1]].any() else None
+        return [pair.place, pair.partner] if pair else known[:2]
+
+    def _may_tell(self, j: int) -> bool:
+        """A gap that was filled with the median is no reason, nor is a common category."""
+        feature = self.ranking.features[j]
+        if feature.is_category or np.isnan(self.x[j]):
+            return feature.can_be_reason(float(self.x[j]), self.row)
+        return True
 
     def leading(self, count: int) -> list[int]:
-        """The first of those. A single one that would be left over is included too."""
+        """The first features. A single one that would be left over is included too."""
         return self.ranked[: count + (len(self.ranked) == count + 1)]
 
     def waterfall(self, shown: list[int]) -> list[Bar]:
-        """From the typical row to this one, through these columns and then the rest."""
+        """From the typical row to this one, through these features and then the rest."""
         stops = self.typical_depth - np.r_[0, self.saved[shown].cumsum()]
         bars = list(map(Bar, shown, stops[:-1], stops[1:], strict=True))
         return bars + [Bar(None, stops[-1], self.depth)] * (len(shown) < len(self.x))
-
-    @property
-    def sentence(self) -> Markup:
-        """Why it scores as it does, in the table's own units."""
-        reasons = [j for j in self.ranked[:3] if not self.missing[j] and self.saved[j] > 0]
-        if not reasons:
-            return say("why.nothing")
-        strong = [j for j in reasons if self.saved[j] >= 0.4 * self.saved[reasons[0]]]
-        features = self.ranking.features
-        if [self._is_usual(j) and not features[j].by_frequency for j in strong[:2]] == [True, True]:
-            first, second = (self._values(j) for j in strong[:2])
-            return say("why.together", **first, other=second["name"], other_value=second["value"])
-        told = [strong[0], *(j for j in strong[1:] if not self._is_usual(j))][:2]
-        return Markup(" ").join(map(self._clause, told))
 
     @property
     def formula(self) -> Markup:
@@ -109,28 +133,26 @@ class Explanation:
             psi=trimmed(forest.psi),
         )
 
-    def _is_usual(self, j: int) -> bool:
-        low, high = self.ranking.features[j].usual
-        return bool(low <= self.x[j] <= high)
-
-    def _values(self, j: int) -> dict[str, object]:
-        return {"name": self.ranking.features[j].name, "value": self.value(j)}
-
     def value(self, j: int) -> str:
         """As it is spoken of."""
         feature = self.ranking.features[j]
-        return (
-            f"“{feature.column.cells[self.row]}”"
-            if feature.by_frequency
-            else feature.show(self.x[j])
-        )
+        if feature.is_category:
+            return f"“{feature.column.cells[self.row][:200]}”"
+        return feature.show(self.x[j])
 
-    def _clause(self, j: int) -> Markup:
-        feature, values = self.ranking.features[j], self._values(j)
-        if feature.by_frequency:
-            return say(
-                "why.category", **values, count=int(self.x[j]), rows=f"{len(self.ranking.X):,}"
-            )
-        low, high = (feature.show(end, trim=True) for end in feature.usual)
-        key = "why.inside" if self._is_usual(j) else "why.single" if low == high else "why.outside"
-        return say(key, **values, low=low, high=high)
+
+def explain_rows(
+    ranking: Ranking, rows: Ints, edits: Mapping[int, float] | None = None
+) -> Iterator[Explanation]:
+    """Why these rows score as they do, or would with other values for some features."""
+    if not len(rows):
+        return
+    features, seen = ranking.features, ranking.X[rows]
+    x = np.column_stack([feature.known[rows] for feature in features])
+    for j, value in (edits or {}).items():
+        x[:, j] = value
+        seen[:, ranking.places_of(j)] = features[j].encode(x[:, j], rows).reshape(len(rows), -1)
+    saved = ranking.saved(ranking.forest.explain(seen))
+    found = check(ranking.case, features, ranking.pairs, x, rows)
+    for row, *parts in zip(rows.tolist(), x, seen, saved, *found, strict=True):
+        yield Explanation(ranking, row, *parts)

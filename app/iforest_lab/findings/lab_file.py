@@ -1,4 +1,4 @@
-"""The saved lab file: a zip of the settings, the table's own file and any model of the user's."""
+"""The saved lab file: a zip of the settings, the table's own file, and any reference and model."""
 
 import io
 import json
@@ -6,56 +6,88 @@ import zipfile
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from iforest import IsolationForest
-from iforest.engine.record import Nodes
-from iforest.scoring import c
-from iforest.sklearn_models import sklearn_c
-from iforest.utils.progress import Steps
-from iforest.utils.validation import Columns
+from iforest.utils.progress import Steps, part
 from iforest_lab.findings.case import Case
+from iforest_lab.findings.models.model import Model
+from iforest_lab.findings.models.storing import read_model, write_model
+from iforest_lab.findings.options import from_version_1
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables.limits import Limits
 from iforest_lab.tables.source import OPTIONS, Source
+from iforest_lab.tables.table import read_table
 
-VERSION, SUFFIX = 1, ".iflab"
+VERSION, SUFFIX = 2, ".iflab"
 _MANIFEST, _PIECE = "lab.json", 1 << 21
 _READING = "name", "sheet", *OPTIONS, "verbatim"
-_NODES = {"depth": "<i8", "size": "<i8", "column": "<i8"} | dict.fromkeys(
-    ["threshold", "low", "high"], "<f8"
-)
 
 
 class Contents(NamedTuple):
     """What a file holds. A plain table has only its source."""
 
     source: Source
-    model: IsolationForest | None
-    settings: dict[str, str]
+    model: Model | None = None
+    reference: Source | None = None
+    settings: dict[str, str] = {}  # noqa: RUF012
+    version: int = VERSION
+
+    @classmethod
+    def of(cls, case: Case) -> Contents:
+        return cls(case.table.source, case.model, case.reference.source if case.reference else None)
+
+    def with_reference(self, reference: Source | None) -> Contents:
+        if self.model and self.model.X is not None:  # The pipeline's steps are not at hand.
+            raise RefusalError("file.pipeline_reference")
+        return self._replace(reference=reference)
+
+    def read(self) -> Steps[tuple[Case, dict[str, str]]]:
+        """The case, and its settings as this version spells them."""
+        share = (
+            len(self.source.data) / (len(self.source.data) + len(self.reference.data) + 1)
+            if self.reference
+            else 1
+        )
+        least_rows = 1 if self.model or self.reference else 2
+        table = yield from part(read_table(self.source, least_rows), 0, share)
+        reference = None
+        if self.reference:
+            reference = yield from part(read_table(self.reference), share, 1)
+        case = Case(table, self.model, reference)
+        if self.model and not _fits(self.model, case):
+            raise RefusalError("file.saved")
+        case.require_model_columns()
+        return case, from_version_1(case, self.settings) if self.version < 2 else self.settings
+
+
+def _fits(model: Model, case: Case) -> bool:
+    columns = [*case.usual_scored, *model.mixed_columns]
+    if not all(0 <= j < len(case.table.columns) for j in columns):
+        return False
+    seen = [0 if X is None else len(X) for X in (model.X, model.reference_X)]
+    return model.X is None or seen == [len(case.table), len(case.reference or ())]
 
 
 def save(case: Case, settings: dict[str, str]) -> Steps[bytes]:
     """`settings` are the lesson's, as in a link."""
-    source = case.table.source
-    manifest = {"version": VERSION, "settings": settings}
-    manifest["reading"] = {name: getattr(source, name) for name in _READING}
-    file = io.BytesIO()
+    sources = {"table": case.table.source}
+    manifest = {"version": VERSION, "settings": settings, "reading": _reading(case.table.source)}
+    if case.reference:
+        sources["reference"] = case.reference.source
+        manifest["reference"] = _reading(case.reference.source)
+    file, done = io.BytesIO(), 0
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        if model := case.model:
-            manifest["model"] = {
-                "columns": source.chosen_columns,
-                "psi": model.psi,
-                "c": "exact" if model.nodes.c is c else "scikit-learn",
-            }
-            for name, kind in _NODES.items():
-                archive.writestr(f"model/{name}", getattr(model.nodes, name).astype(kind).tobytes())
+        if case.model:
+            manifest["model"] = write_model(archive, case.model)
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
-        with archive.open("table", "w") as table:
-            for start in range(0, len(source.data), _PIECE):
-                table.write(source.data[start : start + _PIECE])
-                yield start / len(source.data)
+        for name, source in sources.items():
+            with archive.open(name, "w") as copy:
+                for start in range(0, len(source.data), _PIECE):
+                    done += copy.write(source.data[start : start + _PIECE])
+                    yield done / sum(len(source.data) for source in sources.values())
     return file.getvalue()
+
+
+def _reading(source: Source) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in (*_READING, "categories")}
 
 
 def unpack(source: Source) -> Contents:
@@ -63,7 +95,7 @@ def unpack(source: Source) -> Contents:
     source.limits.check("megabytes", len(source.data) / 1e6)
     is_zip = source.data.startswith(b"PK\x03\x04")
     if not source.name.lower().endswith(SUFFIX) and not (is_zip and b"lab.json" in source.data):
-        return Contents(source, None, {})
+        return Contents(source)
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             source.limits.check_unpacked(archive)
@@ -78,41 +110,23 @@ def _read(archive: zipfile.ZipFile, limits: Limits) -> Contents:
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["version"] > VERSION:
         raise RefusalError("file.newer")
-    reading = {name: manifest["reading"][name] for name in _READING}
+    model, reference = manifest.get("model"), manifest.get("reference")
+    return Contents(
+        _source(archive.read("table"), manifest["reading"], limits),
+        read_model(archive, model) if model else None,
+        _source(archive.read("reference"), reference, limits) if reference else None,
+        {str(name): str(value) for name, value in manifest["settings"].items()},
+        manifest["version"],
+    )
+
+
+def _source(data: bytes, saved: dict[str, Any], limits: Limits) -> Source:
+    reading = {name: saved[name] for name in _READING}
     for field in fields(Source):
         value = reading.get(field.name)
         if field.name in reading and (
             type(value) is not field.type or value not in OPTIONS.get(field.name, [value])
         ):
             raise ValueError(field.name)
-    forest = None
-    if model := manifest.get("model"):
-        reading["chosen_columns"] = tuple(map(int, model["columns"]))
-        forest = _forest(archive, len(model["columns"]), int(model["psi"]), model["c"])
-    settings = {str(name): str(value) for name, value in manifest["settings"].items()}
-    return Contents(Source(data=archive.read("table"), **reading, limits=limits), forest, settings)
-
-
-def _forest(archive: zipfile.ZipFile, n_columns: int, psi: int, which_c: str) -> IsolationForest:
-    """The trees are plain arrays, so opening a file can run no code."""
-    arrays: dict[str, Any] = {
-        name: np.frombuffer(archive.read(f"model/{name}"), kind).astype(
-            int if "i" in kind else float
-        )
-        for name, kind in _NODES.items()
-    }
-    nodes = Nodes(**arrays, c=c if which_c == "exact" else sklearn_c)
-    sound = (
-        {len(array) for array in arrays.values()} == {len(nodes)}
-        and np.array_equal(nodes.depth[nodes.parent] + (nodes.depth > 0), nodes.depth)
-        and np.array_equal(nodes.tree[nodes.parent], nodes.tree)
-        and nodes.column.max() < n_columns
-        and not np.isnan(nodes.threshold[nodes.is_cut]).any()
-        and 0 < nodes.size.min() <= nodes.size.max() <= psi < 10**8
-    )
-    if not sound:
-        raise ValueError("these arrays are not trees")
-    forest = IsolationForest(len(nodes.roots), psi)
-    forest.nodes, forest.columns, forest.psi = nodes, Columns(n_columns), psi
-    forest.samples = np.empty((len(nodes.roots), 0), dtype=np.intp)  # not saved: nothing shows them
-    return forest
+    categories = tuple(map(int, saved.get("categories", ())))
+    return Source(data=data, **reading, categories=categories, limits=limits)

@@ -1,5 +1,7 @@
 """Numbers as they are written in a sentence."""
 
+from typing import SupportsFloat
+
 from iforest_lab.messages.catalogue import END_ISOLATE, LEFT_TO_RIGHT, right_to_left
 
 
@@ -14,9 +16,9 @@ def _signed(digits: str) -> str:
     return f"{LEFT_TO_RIGHT}−{digits[1:]}{END_ISOLATE}" if right_to_left() else f"−{digits[1:]}"
 
 
-def trimmed(value: float) -> str:
+def trimmed(value: SupportsFloat) -> str:
     """A number that is usually whole, such as one tree's h."""
-    return _signed(f"{value:z,.2f}".rstrip("0").rstrip("."))
+    return _signed(f"{float(value):z,.2f}".rstrip("0").rstrip("."))
 
 
 def percent(share: float) -> str:

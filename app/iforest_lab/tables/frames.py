@@ -18,22 +18,28 @@ class FrameColumns(NamedTuple):
     values: list[list[Any]]
     named: bool = True  # False for an array, whose names are made up
     from_index: int = 0  # how many of the first columns come from a pandas index
+    categories: tuple[int, ...] = ()
+    native: Any = None  # the frame or the array itself
+    quantities: tuple[int, ...] = ()  # known once it has been read as a table
 
 
 def columns_of(table: Any) -> FrameColumns:
     """Of any frame that Narwhals knows, such as pandas, Polars and Arrow, or of an array."""
     frame = nw.from_native(table, eager_only=True, pass_through=True)
     if not isinstance(frame, nw.DataFrame):
-        return _of_array(np.asarray(table))
+        return _of_array(np.asarray(table.toarray() if hasattr(table, "toarray") else table))
     names, values = frame.columns, list(map(_values, frame.iter_columns()))
+    kinds = frame.schema.dtypes()
+    categories = tuple(j for j, kind in enumerate(kinds) if kind in (nw.Categorical, nw.Enum))
     index = nw.maybe_get_index(frame)
     if index is None or list(index) == list(range(len(frame))):
-        return FrameColumns(names, values)
+        return FrameColumns(names, values, categories=categories, native=table)
     names, values = [index.name or "index", *names], [list(map(str, index)), *values]
-    return FrameColumns(names, values, from_index=1)
+    categories = tuple(j + 1 for j in categories)
+    return FrameColumns(names, values, from_index=1, categories=categories, native=table)
 
 
-def as_source(columns: FrameColumns, chosen_columns: tuple[int, ...] = ()) -> Source:
+def as_source(columns: FrameColumns) -> Source:
     """The columns as a CSV file that leaves nothing to guess."""
     USUAL_LIMITS.check("columns", len(columns.values))
     USUAL_LIMITS.check("lines", max(map(len, columns.values), default=0))
@@ -45,14 +51,15 @@ def as_source(columns: FrameColumns, chosen_columns: tuple[int, ...] = ()) -> So
     writer.writerows(zip(*cells, strict=True))
     how: dict[str, Any] = {"separator": "comma", "decimal": "point", "header": "yes"}
     data = text.getvalue().encode("utf-8-sig")
-    return Source("table.csv", data, **how, verbatim=True, chosen_columns=chosen_columns)
+    return Source("table.csv", data, **how, verbatim=True, categories=columns.categories)
 
 
 def _of_array(array: Any) -> FrameColumns:
     if array.ndim not in (1, 2) or not array.size:
         raise ValueError(f"expected a data frame or rows and columns, not shape {array.shape}")
     values = array.reshape(len(array), -1).T.tolist()
-    return FrameColumns([f"column {j + 1}" for j in range(len(values))], values, named=False)
+    names = [f"column {j + 1}" for j in range(len(values))]
+    return FrameColumns(names, values, named=False, native=array)
 
 
 def _values(column: nw.Series[Any]) -> list[Any]:

@@ -33,7 +33,7 @@ class Grid:
     too_long: list[int] = field(default_factory=list)  # rows with more cells than the header
 
 
-def read_grid(lines: Lines, source: Source) -> Steps[Grid]:
+def read_grid(lines: Lines, source: Source, least_rows: int) -> Steps[Grid]:
     """Empty lines are passed over. Any other line that is not a row is listed."""
     rows = filter(None, (_trimmed(row, source.limits) for row in lines.rows))
     top = list(islice(rows, 60))
@@ -69,8 +69,8 @@ def read_grid(lines: Lines, source: Source) -> Steps[Grid]:
         source.limits.check("cells", count * len(pieces))
         yield min(count / max(lines.length, 1), 1)
 
-    if count < 2:
-        raise RefusalError("file.few_rows")
+    if count < least_rows:
+        raise RefusalError("file.few_rows" if count else "file.no_rows")
     for piece in pieces:
         grid.columns.append(np.concatenate(piece))
         piece.clear()

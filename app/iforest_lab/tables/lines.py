@@ -2,12 +2,15 @@
 
 import csv
 import datetime
+import gzip
 import io
 import re
 import warnings
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -36,8 +39,21 @@ def lines_of(source: Source) -> Iterator[Lines]:
         raise RefusalError("file.old_excel")
     if source.data.startswith(b"PK\x03\x04"):
         yield from _sheets(source)
+    elif source.data.startswith(b"\x1f\x8b"):
+        yield _delimited(replace(source, data=_unzipped(source)))
     else:
         yield _delimited(source)
+
+
+def _unzipped(source: Source) -> bytes:
+    """No more is unpacked than it takes to see that the limit is passed."""
+    try:
+        with gzip.open(io.BytesIO(source.data)) as file:
+            data = file.read(source.limits.megabytes * 10**6 + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise RefusalError("file.gzip") from error
+    source.limits.check("megabytes", len(data) / 1e6)
+    return data
 
 
 def _delimited(source: Source) -> Lines:

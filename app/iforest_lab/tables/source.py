@@ -37,7 +37,7 @@ class Source:
     header: str = "auto"
     encoding: str = "auto"
     verbatim: bool = False  # written by a program, so every line after the header is a row
-    chosen_columns: tuple[int, ...] = ()  # if the choice is made: read as numbers, and scored
+    categories: tuple[int, ...] = ()  # the columns that a data frame declared to be categories
     limits: Limits = USUAL_LIMITS
 
     @cached_property

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +12,16 @@ import numpy as np
 from iforest.utils.arrays import Floats, Ints
 from iforest.utils.progress import Steps, part
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables import numerals
+from iforest_lab.tables import numerals, parquet
+from iforest_lab.tables.frames import as_source
 from iforest_lab.tables.grid import CELLS_AT_ONCE, Grid, Texts, read_grid
 from iforest_lab.tables.lines import Lines, lines_of
+from iforest_lab.tables.roles import usual_role, words_of
 from iforest_lab.tables.source import Source
 
 RESULTS = ["anomaly_score", "rank", "reason", "note"]  # the columns that scoring adds
+FURTHER_RESULTS = ["flagged", "main_column", "episode"]  # and those that it adds in some outputs
+_NO_TABLE_HERE = "file.empty", "file.no_rows", "file.few_rows", "file.no_numbers"
 _CODE_WORDS = {
     "id",
     "uuid",
@@ -36,18 +41,49 @@ _DATE_WORDS = {"date", "datum", "timestamp", "datetime", "تاریخ", "تاري
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Its kind is "number", or else why it is left out: identifier, date, text, constant, ..."""
+    """Its kind is what its cells look like: number, identifier, date, text, constant, empty or
+    result. Its role is what it is for: see `roles`.
+    """
 
     name: str
     kind: str
     cells: Texts
     numbers: Floats | None = None  # NaN where a cell holds none
     unit: numerals.Unit = numerals.Unit()  # noqa: RUF009
+    is_declared_category: bool = False
+
+    @cached_property
+    def role(self) -> str:
+        if self.is_declared_category and self._role_by_looks != "label":
+            return "category"
+        return self._role_by_looks
+
+    @property
+    def _role_by_looks(self) -> str:
+        return usual_role(self.name, self.kind, self.cells, self.numbers, any(self.unit))
+
+    @cached_property
+    def seldom_repeats(self) -> bool:
+        """Judged by its first rows and by rows from all over, as either alone can mislead."""
+        samples = self.cells[:1000].tolist(), self.cells[:: len(self.cells) // 20_000 + 1].tolist()
+        return all(len(set(some)) > 0.9 * len(some) for some in samples)
+
+    @cached_property
+    def keys(self) -> list[Hashable]:
+        """What each cell counts as in a category: 1.0 is 1, and case is ignored. None is a gap."""
+        cells = self.cells.tolist()
+        key: dict[str, Hashable] = {
+            cell: None if cell.lower() in numerals.MISSING else _folded(cell) for cell in set(cells)
+        }
+        for cell in key:
+            if whole := re.fullmatch(r"(\d+)\.0+", cell):
+                key[cell] = whole[1]
+        return list(map(key.__getitem__, cells))
 
     @cached_property
     def frequencies(self) -> Ints:
-        """How many rows share each row's text, in any case. That is how a category is scored."""
-        cells = [unicodedata.normalize("NFKC", cell).casefold() for cell in self.cells.tolist()]
+        """How many rows share each row's text, in any case."""
+        cells = list(map(_folded, self.cells.tolist()))
         return np.fromiter(map(Counter(cells).__getitem__, cells), np.intp, len(cells))
 
 
@@ -70,37 +106,40 @@ class Table:
     @property
     def usual_scored(self) -> tuple[int, ...]:
         """The columns that are scored unless the user says otherwise."""
+        quantities = [j for j, column in enumerate(self.columns) if column.role == "quantity"]
         numbers, constants = (
-            tuple(j for j, column in enumerate(self.columns) if column.kind == kind)
+            tuple(j for j in quantities if self.columns[j].kind == kind)
             for kind in ("number", "constant")
         )
-        return self.source.chosen_columns or numbers or constants
-
-    def require_scored(self) -> None:
-        """Refuse a table whose only numbers are identifiers or dates."""
-        if not self.usual_scored:
-            names = ", ".join(column.name for column in self.columns if column.numbers is not None)
-            raise RefusalError("file.nothing_scored", names=names[:200])
+        return numbers or constants
 
     @cached_property
-    def usual_names(self) -> int | None:
-        """The column that names the rows: the first identifier or text that seldom repeats."""
-        for j, column in enumerate(self.columns):
-            some = column.cells[:1000].tolist()
-            if column.kind in ("identifier", "text") and len(set(some)) > 0.9 * len(some):
-                return j
-        return None
+    def too_long_set(self) -> set[int]:
+        return set(self.too_long)
+
+    def place_of(self, name: str) -> int | None:
+        """Of the column with this name, or else with this name in another case."""
+        return self._places.get(name, self._places.get(_folded(name)))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        exact = {column.name: j for j, column in enumerate(self.columns)}
+        return {_folded(name): j for name, j in exact.items()} | exact
 
 
-def read_table(source: Source) -> Steps[Table]:
+def read_table(source: Source, least_rows: int = 2) -> Steps[Table]:
     """The table in a file: in a workbook, that of the first sheet which has one."""
+    if source.data.startswith(parquet.MAGIC) and source.data.endswith(parquet.MAGIC):
+        as_text = as_source(parquet.read_parquet(source))
+        table = yield from read_table(as_text, least_rows)
+        return replace(table, source=replace(source, verbatim=True))
     refusals = []
     for lines in lines_of(source):
         try:
-            grid = yield from part(read_grid(lines, source), 0, 0.6)
+            grid = yield from part(read_grid(lines, source, least_rows), 0, 0.6)
             return (yield from part(_interpret(grid, lines, source), 0.6, 1))
         except RefusalError as refusal:
-            if refusal.notice.key not in ("file.empty", "file.few_rows", "file.no_numbers"):
+            if refusal.notice.key not in _NO_TABLE_HERE:
                 raise
             refusals.append(refusal)
     raise refusals[0] if refusals else RefusalError("file.empty")
@@ -116,6 +155,10 @@ def unique(names: list[str], taken: list[str]) -> list[str]:
     return result
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
     header = grid.header + [""] * (len(grid.columns) - len(grid.header))
     names = unique([" ".join(h.split()) or f"column {j}" for j, h in enumerate(header, 1)], [])
@@ -126,13 +169,11 @@ def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
     ]
     in_file: Counter[str] = sum(votes, Counter())
 
-    columns = []
+    columns, added = [], [*RESULTS, *FURTHER_RESULTS]
     for j, (name, cells, counts) in enumerate(
         zip(names, grid.columns, grid.shape_counts, strict=True)
     ):
-        if set(RESULTS) <= set(names) and name in RESULTS and not source.chosen_columns:
-            columns.append(Column(name, "result", cells))
-        elif kinds[j] == "number" or j in source.chosen_columns:
+        if kinds[j] == "number":
             mark = source.decimal
             if mark == "auto":
                 mark = _mark(name, cells, counts, votes[j] or in_file, lines.separator)
@@ -144,13 +185,15 @@ def _interpret(grid: Grid, lines: Lines, source: Source) -> Steps[Table]:
             )
         else:
             columns.append(Column(name, kinds[j], cells))
+        if set(RESULTS) <= set(names) and name in added:
+            columns[j] = replace(columns[j], kind="result")
+        if j in source.categories:
+            columns[j] = replace(columns[j], is_declared_category=True)
 
     decimal = max(("point", "comma"), key=in_file.__getitem__)
     decimal = decimal if source.decimal == "auto" else source.decimal
     found = grid.set_aside, grid.too_long, lines.separator, decimal, lines.sheet, lines.sheets
     table = Table(source, columns, *found)
-    if any(not 0 <= j < len(columns) for j in source.chosen_columns):
-        raise RefusalError("file.saved")
     if not any(column.numbers is not None for column in columns):
         raise RefusalError("file.no_numbers")
     return table
@@ -197,7 +240,7 @@ def _kind_by_value(name: str, numbers: Floats, counts: Counter[str]) -> str:
         return "empty"
     if values[0] == values[-1]:
         return "constant"
-    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+    words = words_of(name)
     if words[-1] in _DATE_WORDS or words[0] in _DATE_WORDS:
         return "date" if values[0] > 10_000 else "number"
     if (values != values.round()).any():

@@ -32,7 +32,7 @@ class Pages(NamedTuple):
 
     @classmethod
     def of(cls, n_items: int, per_page: int, wanted: int) -> Pages:
-        last = -(-n_items // per_page)
+        last = max(-(-n_items // per_page), 1)
         number = min(wanted, last)
         return cls(number, last, range(n_items)[(number - 1) * per_page :][:per_page])
 

@@ -58,6 +58,7 @@ class Lesson(param.Parameterized):
     """A setting is declared once, as a parameter: its control, link field and bounds follow."""
 
     key: ClassVar[str]
+    link_version: ClassVar = 1  # It rises when a field of the lesson's link changes its meaning.
     PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer"}  # actions that interrupt nothing
 
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
@@ -91,6 +92,10 @@ class Lesson(param.Parameterized):
             for name, v in values.items()
             if v != ""
         }
+
+    def upgraded(self, fields: Mapping[str, str]) -> Mapping[str, str]:
+        """The fields of a link of an earlier version, as this version spells them."""
+        return fields
 
     @property
     def irreplaceable(self) -> bool:

@@ -8,20 +8,17 @@ from iforest_lab.messages.preferences import CHOICES, Preferences
 from iforest_lab.ui.curriculum import Curriculum
 from iforest_lab.ui.lesson import Lesson, MissingError
 
-VERSION = "1"
-
 
 def write(lesson: Lesson, wanted: Preferences | None = None) -> str:
     """The query that brings this state back."""
     shown = wanted.link_fields() if wanted else {}
-    return "?" + urlencode({"v": VERSION, "lesson": lesson.key, **shown, **lesson.link_fields()})
+    which = {"v": lesson.link_version, "lesson": lesson.key}
+    return "?" + urlencode({**which, **shown, **lesson.link_fields()})
 
 
 def read(curriculum: Curriculum, query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
     """The lesson that a link describes. Each bad value gives a notice and the default."""
     notices = []
-    if query.get("v", VERSION) != VERSION:
-        notices.append(Notice("notice.version", {}))
     first = curriculum.keys[0]
     key = query.get("lesson", first)
     if key not in curriculum.keys:
@@ -29,6 +26,11 @@ def read(curriculum: Curriculum, query: Mapping[str, str]) -> tuple[Lesson, list
         key = first
 
     lesson = curriculum.new_lesson(key)
+    *earlier, current = map(str, range(1, lesson.link_version + 1))
+    if query.get("v") in earlier:
+        query = lesson.upgraded(query)
+    elif query.get("v", current) != current:
+        notices.insert(0, Notice("notice.version", {}))
     for name in lesson.settings():  # in declared order: earlier ones set the bounds of later ones
         if name in query:
             try:

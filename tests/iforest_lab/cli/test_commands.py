@@ -37,7 +37,7 @@ def test_the_commands_give_what_the_lesson_gives(tmp_path, capsysbinary):
     assert [row["order_id"] for row in rows if row["reason"]] == ["5017", "5030"]
     assert rows[16]["rank"] == "1"
     assert "“inf”" in rows[33]["note"]
-    assert b"Left out: order_id (identifier)" in notes
+    assert b"Left out: order_id (code)" in notes
 
 
 def test_the_report_s_own_command_repeats_it(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import iforest
+from iforest_lab.findings.summary import Summary
 from iforest_lab.tables import sample
 from tests.iforest_lab.files import INPUTS, ORDERS, judge, read, upload
 from tests.iforest_lab.visits import html, status, visit, words
@@ -19,14 +20,14 @@ def test_the_orders_stand_out_for_the_right_reasons():
         abs=1e-12,
     )
     assert [
-        words(explanation.sentence) for explanation in findings.explanations(ranking.order[:2])
+        words(findings.sentence(e)) for e in findings.explanations(findings.order.rows[:2])
     ] == [
-        "amount is 9,480.50, where most rows lie between 1,020 and 1,540.",
+        "amount is 9,480.50, where most rows lie between 1,020 and 1,510.",
         "minutes is 71.5, where most rows lie between 16 and 27.",
     ]
-    assert findings.agreement(16) == "flagged by 10 of 10 forests"
+    assert findings.agreement(16) == "far out; 10 of 10 forests flag its score"
     for feature in ranking.features:
-        low, high = feature.usual
+        _, low, high, _ = feature.usual_for(0)
         assert ((low <= feature.known) & (feature.known <= high)).mean() >= 0.9
 
 
@@ -42,7 +43,7 @@ def test_a_waterfall_runs_from_the_typical_row_to_the_row_s_own_depth():
 def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
     findings = judge(read((INPUTS / "orders-gaps.csv").read_bytes()))
     ranking = findings.ranking
-    assert list(ranking.order[:2]) == [16, 29]
+    assert list(findings.order.rows[:2]) == [16, 29]
     assert list(np.flatnonzero(ranking.noted)) == [3, 8, 16, 21, 29, 33]
     assert ranking.X[3, 0] == np.nanmedian(ranking.features[0].known)
     assert "amount is missing" in findings.note(3)
@@ -54,14 +55,18 @@ def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
     findings = judge(table_of(np.vstack([crowds, [np.nan, 0]])))
     explanation = next(findings.explanations(np.array([200])))
     assert explanation.saved[0] > 1
-    assert "column 1" not in explanation.sentence
+    assert "column 1" not in findings.sentence(explanation)
 
 
 def test_a_far_value_that_the_trees_miss_is_pointed_out():
     lab = upload(visit("lesson=explain&trees=10"), "t.csv", b"x\n" + b"0\n" * 99_999 + b"1e6\n")
+    assert list(np.flatnonzero(lab.lesson.findings.flagged)) == [99_999]
+    assert status(lab).startswith("Row 100000 ranks 1 of 100,000. x is 1,000,000")
+    lab.handle("set", "far", "list")
     assert lab.lesson.findings.count == 0
-    assert "1 row has a far-out value: Row 100000" in words(html(lab))
-    assert "but see the values that lie far outside" in words(html(lab))
+    assert "but see the rows that are marked as far out" in words(html(lab))
+    lab.handle("set", "listing", "far")
+    assert list(lab.lesson.listed) == [99_999]
 
 
 def test_a_hundredfold_typo_is_always_pointed_out():
@@ -72,10 +77,12 @@ def test_a_hundredfold_typo_is_always_pointed_out():
 
 
 def test_ties_stay_together_and_sameness_is_called_nothing():
-    findings = judge(read("x\n" + "0\n" * 80 + "1\n" * 20), "share", 10)
-    assert "20 of 100 rows are flagged (the top 10%). You asked for 10" in words(findings.summary)
-    assert set(findings.ranking.ranks) == {1, 21}
-    assert "Nothing stands out" in judge(read("x,y\n" + "3,4\n" * 50)).summary
+    findings = judge(read("x\n" + "0\n" * 80 + "1\n" * 20), by="share", share=10)
+    assert "20 of 100 rows are flagged (the top 10%). You asked for 10" in words(
+        Summary(findings).flagged
+    )
+    assert set(findings.order.ranks) == {1, 21}
+    assert "Nothing stands out" in Summary(judge(read("x,y\n" + "3,4\n" * 50))).flagged
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e17, 1e307])

@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,9 +20,10 @@ def test_a_saved_lab_file_reopens_whole():
     assert download(again, "report") == download(lab, "report")
 
 
-@given(st.data())
-def test_a_damaged_lab_file_opens_or_is_refused_and_loses_nothing(data):
-    with zipfile.ZipFile(SAVED / "v1-model.iflab") as archive:
+@pytest.mark.parametrize("name", ["v1-model.iflab", "v2-pipeline.iflab"])
+@given(data=st.data())
+def test_a_damaged_lab_file_opens_or_is_refused_and_loses_nothing(name, data):
+    with zipfile.ZipFile(SAVED / name) as archive:
         parts = {name: bytearray(archive.read(name)) for name in archive.namelist()}
     part = parts[data.draw(st.sampled_from(sorted(parts)))]
     at = data.draw(st.integers(0, len(part) - 1))

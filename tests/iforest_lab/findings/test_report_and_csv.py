@@ -6,7 +6,8 @@ from tests.iforest_lab.visits import html, status, visit
 
 def test_a_report_on_twenty_rows_is_small_and_needs_nothing_else():
     report = download(visit("lesson=explain&by=top&top=20"), "report").decode()
-    assert report.count("<article") == 20
+    assert report.count("<article") == 10
+    assert report.partition("The other flagged rows")[2].count('<th scope="row">') == 10
     assert len(report.encode()) < 500_000
     assert not re.search(r"<script|src=|https?:|url\(", report)
 
@@ -34,3 +35,16 @@ def test_the_csv_opens_in_the_excel_that_the_table_came_from_and_can_be_scored_a
     row = rows_of(data, delimiter=";")[16]
     assert (row["branch"], row["amount"], row["anomaly_score"][:4]) == ("Köln", "9.480,50", "0,74")
     assert status(upload(lab, "scored.csv", data)) == before
+
+
+def test_the_first_page_stands_alone_and_its_counts_add_up():
+    lab = visit("lesson=explain&table=machine&trees=100")
+    report = download(lab, "report").decode()
+    first_page, _, rest = report.partition('class="new-page"')
+    for part in "What was checked.", "<svg", "Is it any good?", "What this does not mean.":
+        assert part in first_page
+    groups = dict(re.findall(r'<th scope="row">(\w+ is \w+)</th><td>(\d+)', first_page))
+    assert sum(map(int, groups.values())) == lab.lesson.findings.count
+    assert int(groups["vibration is high"]) >= 90
+    assert rest.count("<article") == len(lab.lesson.findings.episodes)
+    assert "<sup>" not in report.partition("Appendix")[0]

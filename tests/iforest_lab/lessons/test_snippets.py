@@ -20,7 +20,9 @@ LINKS = [
     "lesson=forest&data=wave&trees=12",
     "lesson=algorithm&step=4",
     "lesson=subsample&preset=paper&psi=64",
-    "lesson=explain&changed=3&row=30",
+    "lesson=explain&changed=3_5&roles=4_log&row=30",
+    *(f"lesson=explain&table={name}&seed=2" for name in ("payments", "machine", "pipeline")),
+    "lesson=explain&table=payments&within=0&row=9",
     "lesson=distance&n=33&point=middle&tree=100&seed=999999",
     "lesson=benchmark&data=ionosphere&seed=2",
     "lesson=benchmark&data=mulcross",
@@ -50,6 +52,7 @@ def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
     page = html(lab)
     exec(unescape(re.search("<code>(.*?)</code></pre>", page, re.DOTALL)[1]), {})
     lines = [line.rsplit(": ", 1) for line in capsys.readouterr().out.splitlines()]
+    assert {len(line) for line in lines} == {2}, 'a snippet prints lines such as "score: 0.61"'
     printed, key = [number for _, number in lines], lab.lesson.key
     on_screen = words(page.split('<div class="tries">')[0].replace("><", "> <")).replace("−", "-")
     assert len(printed) >= 2

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from iforest_lab.findings.names import usual_names
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables import numerals
 from iforest_lab.tables.limits import Limits
@@ -31,7 +32,7 @@ def test_each_way_to_save_the_orders_gives_the_same_numbers(path):
     table = read(path.read_bytes())
     assert list(scored(table).values()) == list(CLEAN.values())
     assert [column.kind for column in table.columns[:3]] == ["identifier", "date", "text"]
-    assert table.usual_names == 0
+    assert usual_names(table) == (0,)
 
 
 @pytest.mark.parametrize(

@@ -10,92 +10,89 @@ import numpy as np
 import param
 
 from iforest import Step, Tree
+from iforest.utils.arrays import Ints
 from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
-from iforest_lab.findings import lab_file
-from iforest_lab.findings.analysis import Findings, analyse
+from iforest_lab.findings import examples, lab_file
+from iforest_lab.findings.analysis import Findings
 from iforest_lab.findings.explanation import Explanation
-from iforest_lab.findings.options import (
-    SCORE,
-    SHARE,
-    TOP,
-    TREES,
-    Options,
-    read_changed,
-    write_changed,
-)
-from iforest_lab.findings.ranking import Ranking
+from iforest_lab.findings.names import RowNames
+from iforest_lab.findings.ranking import Ranking, rank_rows
 from iforest_lab.findings.report import write_report
 from iforest_lab.findings.scored_csv import write_csv
-from iforest_lab.findings.threshold import KINDS, Threshold
-from iforest_lab.lessons.explain.uploads import TableLesson
+from iforest_lab.lessons.explain.settings import OptionsLesson
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables import numerals, sample
-from iforest_lab.ui.lesson import action, choice, derived_from
+from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
 
 PAGE_ROWS = 25
 
 
-class Explain(TableLesson):
+class Explain(OptionsLesson):
     """Only the table, the columns, the trees and the seed call for a new fit."""
 
     key = "explain"
 
-    trees = param.Integer(default=TREES.default, bounds=TREES.bounds)
-    changed = param.String(default="", doc="Columns scored or left out against the default: 1_4.")
-    names = param.Integer(default=1, bounds=(0, 8), doc="The column that names the rows, or 0.")
-    by = choice(KINDS)
-    score = param.Number(default=SCORE.default, bounds=SCORE.bounds, step=0.005)
-    top = param.Integer(default=TOP, bounds=(0, 250))
-    share = param.Number(default=SHARE.default, bounds=SHARE.bounds, step=0.1)
     row = param.Integer(default=0, bounds=(0, 250), doc="From 1; 0 is whichever ranks first.")
+    listing = choice(["all", "far", "noted"], doc="The rows that the ranking lists.")
     page = param.Integer(default=1, bounds=(1, 10), doc="Of the ranking.")
-    tab = choice(["why", "columns", "replay", "file"])
-    columns_page = param.Integer(default=1, bounds=(1, 100))
+    tab = choice(["why", "columns", "time", "replay", "compare", "file"])
+    columns_page = param.Integer(default=1, bounds=(1, 100_000))
     tree = param.Integer(default=1, bounds=(1, 100_000))
     cut = param.Integer(default=1000, bounds=(0, 1000), doc="Cuts replayed, at most.")
     what_if = param.String(default="", doc="Edits to the row, as column_value~column_value.")
+    sought = param.String(default="", precedence=TRANSIENT)  # A link must not hold the user's text.
 
     export: Job[None] | None = None
 
-    @derived_from("case", "changed")
-    def scored(self) -> tuple[int, ...]:
-        return read_changed(self.case, self.changed)
-
-    @property
-    def options(self) -> Options:
-        names = self.names - 1 if self.names else None
-        threshold = Threshold(self.by, getattr(self, self.by))
-        return Options(self.scored, names, self.seed, self.trees, threshold)
-
-    @derived_from("case", "scored", "seed", "trees")
-    def scoring(self) -> Job[Findings]:
-        return Job(analyse(self.case, self.options))
+    @derived_from("case", "scoring")
+    def ranking_job(self) -> Job[Ranking]:
+        return Job(rank_rows(self.case, self.scoring))
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [*super().jobs, self.scoring, *filter(None, [self.export])]
+        return [*super().jobs, self.ranking_job, *filter(None, [self.export])]
 
     @property
     def ranking(self) -> Ranking | None:
-        return self.scoring.result.ranking if self.scoring.result else None
+        return self.ranking_job.result
 
-    @derived_from("ranking", "by", "score", "top", "share", "names")
+    @derived_from("case", "names")
+    def row_names(self) -> RowNames:
+        return RowNames(self.data, self.options.names)
+
+    @derived_from("ranking", "options")
     def findings(self) -> Findings:
         if self.ranking is None:
             raise RefusalError("explain.not_yet")
-        return Findings(self.ranking, self.options.threshold, self.options.names)
+        return Findings(self.ranking, self.options, self.row_names, self.timeline, self.labels)
 
-    @derived_from("ranking", "row")
+    @derived_from("row_names", "sought")
+    def _matches(self) -> list[int] | None:
+        return self.row_names.find(self.sought) if self.sought else None
+
+    @derived_from("findings", "listing", "sought")
+    def listed(self) -> Ints:
+        """The rows in the list, in the order of the ranking."""
+        ranking, rows = self.findings.ranking, self.findings.order.rows
+        if self.listing != "all":
+            rows = rows[(ranking.excess > 0 if self.listing == "far" else ranking.noted)[rows]]
+        return rows if self._matches is None else rows[np.isin(rows, self._matches)]
+
+    @property
+    def chosen_row(self) -> int:
+        return int(self.row - 1 if self.row else self.findings.order.rows[0])
+
+    @derived_from("ranking", "chosen_row")
     def explanation(self) -> Explanation:
         """Of the chosen row as it is."""
-        row = self.row - 1 if self.row else self.findings.ranking.order[0]
-        return next(self.findings.explanations(np.array([row])))
+        return self.findings.explanation(self.chosen_row)
 
     @derived_from("explanation", "what_if")
     def shown(self) -> Explanation:
         """Of the chosen row with the user's edits."""
-        edits = {self.scored.index(j): value for j, value in self._edits(self.what_if).items()}
+        places = {f.index: j for j, f in enumerate(self.findings.ranking.features) if f.is_editable}
+        edits = {places[j]: value for j, value in self._edits(self.what_if).items() if j in places}
         rows = np.array([self.explanation.row])
         return next(self.findings.explanations(rows, edits)) if edits else self.explanation
 
@@ -104,7 +101,7 @@ class Explain(TableLesson):
         """One tree, and the cuts that the row meets in it."""
         trees = self.shown.ranking.forest.trees
         tree = trees[min(int(self.tree), len(trees)) - 1]
-        return tree, tree.trace(self.shown.x)
+        return tree, tree.trace(self.shown.seen)
 
     @action
     def choose(self, row: int | None, *_: float) -> None:
@@ -113,21 +110,22 @@ class Explain(TableLesson):
 
     @action
     def advance(self, by: int) -> None:
-        """Go down or up the ranking."""
-        order = self.findings.ranking.order
-        place = min(max(int((order == self.explanation.row).argmax()) + by, 0), len(order) - 1)
-        self.set_up(row=int(order[place]) + 1, page=place // PAGE_ROWS + 1)
+        """Go down or up the list."""
+        if len(rows := self.listed):
+            at = np.flatnonzero(rows == self.chosen_row)
+            place = min(max(int(at[0]) + by, 0), len(rows) - 1) if len(at) else 0
+            self.set_up(row=int(rows[place]) + 1, page=place // PAGE_ROWS + 1)
+
+    @action
+    def find(self, text: str) -> None:
+        """List the rows whose name holds this text, and choose the first."""
+        self.set_up(sought=str(text).strip()[:200], listing="all", page=1)
+        if self.sought and len(self.listed):
+            self.row = int(self.listed[0]) + 1
 
     @action
     def move_line(self, _: None, score: float, __: float) -> None:
         self.set_up(by="score", score=round(min(max(score, 0), 1), 3))
-
-    @action
-    def toggle(self, column: int) -> None:
-        """Score a column that is left out, or leave out one that is scored."""
-        if self.scored == (column,):
-            raise RefusalError("explain.last_column")
-        self.set("changed", write_changed(self.case, {*self.scored} ^ {column}))
 
     @action
     def edit(self, column: int, text: str) -> None:
@@ -135,7 +133,9 @@ class Explain(TableLesson):
         edits = self._edits(self.what_if)
         edits.pop(column, None)
         if text.strip():
-            value = float(numerals.read([text], "point", self.data.columns[column].unit)[0])
+            value = float(
+                numerals.read([text], self.data.decimal, self.data.columns[column].unit)[0]
+            )
             if math.isnan(value):
                 raise RefusalError("notice.bad_value")
             edits[column] = value
@@ -146,41 +146,59 @@ class Explain(TableLesson):
         self.export = Job(self._export(kind, self.findings))
 
     @action
+    def try_payments(self) -> None:
+        self._open_made_up("payments", examples.LARGE_FOR_CATERER)
+
+    @action
+    def try_machine(self) -> None:
+        self._open_made_up("machine", examples.SHAKING[-1])
+
+    @action
+    def try_pipeline(self) -> None:
+        self._open_made_up("pipeline", examples.HUGE_INCOME)
+
+    @action
     def try_typo(self) -> None:
-        self._on_sample(sample.TYPO)
+        self._open_made_up("", sample.TYPO)
         self.edit(3, f"{float(self.data.columns[3].cells[sample.TYPO][1:]) / 100:.2f}")
 
     @action
     def try_mismatch(self) -> None:
-        self._on_sample(sample.MISMATCH)
+        self._open_made_up("", sample.MISMATCH)
         self.tab = "columns"
 
     @action
     def try_category(self) -> None:
-        self._on_sample(sample.RARE_DEPOT)
+        self._open_made_up("", sample.RARE_DEPOT)
         self.changed = "3"
 
-    def _on_sample(self, row: int) -> None:
-        if self.table:  # The user's own table must not be lost to a stray click.
+    def _open_made_up(self, name: str, row: int) -> None:
+        if not self.is_made_up:  # The user's own table must not be lost to a stray click.
             raise RefusalError("explain.own_table")
-        self.set_up(changed="", row=row + 1, what_if="", tab="why")
+        self.tab = "why"
+        self.set("table", name)
+        self.row = row + 1
 
     @property
     def tries(self) -> list[str]:
-        """They are set in the made-up table."""
-        return [] if self.table else super().tries
+        """They are set in made-up tables."""
+        return super().tries if self.is_made_up else []
 
     def start_over(self) -> None:
-        rows, names = len(self.data), self.data.usual_names
-        self.param.row.bounds = self.param.top.bounds = 0, rows
-        self.param.page.bounds = 1, -(-rows // PAGE_ROWS)
-        self.param.names.bounds = 0, len(self.data.columns)
-        self.set_up(changed="", what_if="", row=0, page=1, columns_page=1, top=min(self.top, rows))
-        self.set_up(names=0 if names is None else names + 1, export=None)
+        super().start_over()
+        self.param.row.bounds = 0, len(self.data)
+        self.param.page.bounds = 1, -(-len(self.data) // PAGE_ROWS)
+        self.set_up(
+            what_if="", row=0, listing="all", sought="", page=1, columns_page=1, export=None
+        )
 
-    @param.depends("row", "changed", watch=True)
+    @param.depends("row", "changed", "roles", "within", "time", "label", watch=True)
     def _forget_edits(self) -> None:
         self.what_if = ""
+
+    @param.depends("listing", watch=True)
+    def _list_from_the_top(self) -> None:
+        self.page = 1
 
     def _export(self, kind: str, findings: Findings) -> Steps[None]:
         stem = PurePath(self.data.source.name).stem
@@ -192,8 +210,7 @@ class Explain(TableLesson):
         elif kind == "report":
             send((yield from write_report(findings)))
         else:
-            settings = {name: str(getattr(self, name)) for name in self.settings()}
-            settings |= {"table": "", "row": str(self.explanation.row + 1)}
+            settings = self.fields | {"table": "", "row": str(self.chosen_row + 1)}
             send((yield from lab_file.save(self.case, settings)))
         self.outbox.append({"end": stem + ending})
 
@@ -202,11 +219,9 @@ class Explain(TableLesson):
         return {int(number) - 1: float(value) for number, value in pairs}
 
     def _parse(self, name: str, text: str) -> object:
-        if name == "changed":
-            read_changed(self.case, text)
         if name == "what_if":
             for j, value in self._edits(text).items():
-                if j not in self.scored or self.data.columns[j].numbers is None or value * 0 != 0:
+                if self.scoring.scales.get(j) not in ("quantity", "log") or value * 0 != 0:
                     raise ValueError(text)
         return super()._parse(name, text)
 

@@ -6,6 +6,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from iforest import Step
+from iforest_lab.findings.analysis import why_left_out
+from iforest_lab.findings.examples import example
+from iforest_lab.findings.options import roles_for
+from iforest_lab.findings.summary import Summary
 from iforest_lab.findings.waterfall import WaterfallRow, waterfall
 from iforest_lab.lessons.explain.state import PAGE_ROWS, Explain
 from iforest_lab.messages import number, say, trimmed
@@ -14,8 +18,8 @@ from iforest_lab.tables.table import Column
 from iforest_lab.ui.controls import Pages
 from iforest_lab.ui.text import Text
 
-COLUMNS_A_PAGE, READ_COLUMNS_A_PAGE = 12, 50
-_ORDINARY_BELOW = 0.5  # a score
+COLUMNS_A_PAGE, READ_COLUMNS_A_PAGE, EPISODES_A_PAGE = 12, 50, 20
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 class Replay(NamedTuple):
@@ -35,6 +39,17 @@ class Replay(NamedTuple):
         return self.cut + 1
 
 
+class ReadColumn(NamedTuple):
+    """One line under "How it was read"."""
+
+    place: int
+    column: Column
+    role: str
+    roles: list[str]  # those that it can be given
+    why_left_out: Markup | None  # unless its role says so
+    is_fixed: bool  # whether it is scored cannot be changed here
+
+
 class ExplainText(Text[Explain]):
     RIGHT_GUESS = "c"
 
@@ -43,26 +58,82 @@ class ExplainText(Text[Explain]):
         if not lesson.ranking:
             yield say("explain.waiting", rows=rows)
             return
-        real, edited = lesson.explanation, lesson.shown
-        name = lesson.findings.name(real.row)
-        yield say("explain.status", name=name, rank=trimmed(real.rank), rows=rows)
+        findings, real, edited = lesson.findings, lesson.explanation, lesson.shown
+        name, rank = findings.names[real.row], trimmed(findings.rank(real))
+        yield say("explain.status", name=name, rank=rank, rows=rows)
         if lesson.what_if:
             before, after = number(real.score), number(edited.score)
-            yield say("explain.what_if", before=before, after=after, rank=trimmed(edited.rank))
-        elif real.score < _ORDINARY_BELOW and not lesson.findings.flagged[real.row]:
-            yield say("why.nothing")
+            yield say(
+                "explain.what_if", before=before, after=after, rank=trimmed(findings.rank(edited))
+            )
         else:
-            yield real.sentence
+            yield findings.sentence(real)
 
     def reveal(self) -> Markup:
         return say("explain.predict.reveal")
 
+    def snippet_values(self) -> dict[str, object]:
+        """The arguments of `explain` that give the lesson's scores."""
+        lesson, scoring = self.lesson, self.lesson.scoring
+        names, usual = [column.name for column in lesson.data.columns], lesson.case.usual_scored
+        roles = {j: scale for j, scale in scoring.scales.items() if j in lesson.options.roles}
+        arguments = {
+            "include": [names[j] for j in scoring.scales if j not in usual],
+            "exclude": [names[j] for j in usual if j not in scoring.scales],
+            "roles": {names[j]: scale for j, scale in roles.items()},
+            "within": "" if scoring.within is None else names[scoring.within],
+            "trees": scoring.trees,
+            "seed": scoring.seed,
+        }
+        is_set = lesson.is_made_up and "within" in example(lesson.table).fields
+        given = (f", {n}={v!r}" for n, v in arguments.items() if v or (n == "within" and is_set))
+        brought = {", model": lesson.case.model, ", reference=healthy": lesson.case.reference}
+        own = [] if lesson.is_made_up else [words for words, thing in brought.items() if thing]
+        return {"arguments": "".join([*own, *([] if lesson.case.model else given)])}
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(self.lesson.findings)
+
     @property
     def about(self) -> Markup:
-        table, scored = self.lesson.data, len(self.lesson.scored)
-        return say(
-            "explain.about", rows=trimmed(len(table)), scored=scored, columns=len(table.columns)
-        )
+        case, scored = self.lesson.case, len(self.lesson.scoring.scales)
+        counts = {"rows": trimmed(len(case.table)), "columns": len(case.table.columns)}
+        about = say("explain.about", **counts, scored=scored)
+        basis = "peers" if self.lesson.within else case.basis
+        return about if basis == "table" else say(f"explain.against.{basis}", about=about)
+
+    @property
+    def listings(self) -> dict[str, Markup]:
+        """The choices of rows to list, with how many each has."""
+        ranking = self.lesson.findings.ranking
+        counts = {
+            "all": len(ranking.X),
+            "far": len(ranking.far_rows),
+            "noted": self.rows_with_a_note,
+        }
+        return {key: say(f"explain.listing.{key}", n=trimmed(n)) for key, n in counts.items()}
+
+    def typed(self, place: int) -> str:
+        """A value of the chosen row, written as it would be in the user's own file."""
+        shown = self.lesson.shown
+        text = "" if shown.missing[place] else shown.value(place)
+        return text.translate(_SWAP_MARKS) if self.lesson.data.decimal == "comma" else text
+
+    def columns_for(self, use: str) -> list[tuple[int, str]]:
+        """The number and name of each column for this use, the likeliest first."""
+        lesson, likely = self.lesson, {"within": ("category", "code")}.get(use, (use,))
+        columns = list(enumerate(lesson.data.columns))
+        columns.sort(key=lambda item: lesson.options.role(lesson.case, item[0]) not in likely)
+        return [(j + 1, column.name) for j, column in columns]
+
+    def ordinal(self, place: int) -> str:
+        return trimmed(place + 1)
+
+    @property
+    def episode_pages(self) -> Pages:
+        episodes = self.lesson.findings.episodes
+        return Pages.of(len(episodes), EPISODES_A_PAGE, self.lesson.columns_page)
 
     @property
     def opening(self) -> tuple[Markup, float] | None:
@@ -79,12 +150,12 @@ class ExplainText(Text[Explain]):
 
     @property
     def ranking_pages(self) -> Pages:
-        return Pages.of(len(self.lesson.data), PAGE_ROWS, self.lesson.page)
+        return Pages.of(len(self.lesson.listed), PAGE_ROWS, self.lesson.page)
 
     @property
     def column_pages(self) -> Pages:
         """Of the scored columns, from the main reason down."""
-        return Pages.of(len(self.lesson.scored), COLUMNS_A_PAGE, self.lesson.columns_page)
+        return Pages.of(len(self.lesson.explanation.x), COLUMNS_A_PAGE, self.lesson.columns_page)
 
     @property
     def read_column_pages(self) -> Pages:
@@ -106,7 +177,7 @@ class ExplainText(Text[Explain]):
             "explain.leaf",
             count=steps[-1].rows_left if steps else tree.size[0],
             cuts=len(steps),
-            h=trimmed(tree.h[tree.leaves(lesson.shown.x)[0]]),
+            h=trimmed(tree.h[tree.leaves(lesson.shown.seen)[0]]),
             mean=number(lesson.shown.depth),
             trees=trimmed(n_trees),
         )
@@ -114,10 +185,21 @@ class ExplainText(Text[Explain]):
         return Replay(min(lesson.tree, n_trees), min(lesson.cut, len(steps)), told, at_the_leaf)
 
     def _step(self, step: Step) -> tuple[Markup, Markup]:
-        feature = self.lesson.shown.ranking.features[step.column]
-        value, threshold = feature.show(step.value), feature.show_cut(step.threshold)
-        cut = say(f"explain.step.{step.side}", name=feature.title, value=value, threshold=threshold)
-        return cut, say("explain.step.rows", before=step.rows_before, after=step.rows_left)
+        shown = self.lesson.shown
+        j = int(shown.ranking.feature_at[step.column])
+        feature, rows = (
+            shown.ranking.features[j],
+            {"before": step.rows_before, "after": step.rows_left},
+        )
+        is_direct = step.column == shown.ranking.places_of(j)[0] and not shown.missing[j]
+        threshold = feature.decode(step.threshold, shown.row) if is_direct else None
+        if threshold is None:
+            value = say("why.missing") if shown.missing[j] else shown.value(j)
+            cut = say("explain.step.encoded", name=feature.name, value=value)
+        else:
+            value, at = feature.show(shown.x[j]), feature.show_cut(threshold)
+            cut = say(f"explain.step.{step.side}", name=feature.title, value=value, threshold=at)
+        return cut, say("explain.step.rows", **rows)
 
     @property
     def tree_plot(self) -> Markup:
@@ -136,20 +218,21 @@ class ExplainText(Text[Explain]):
         table = self.lesson.data
         if self.last_file_was_refused:
             return OPTIONS
-        if not self.lesson.table or table.source.verbatim:
+        if self.lesson.is_made_up or table.source.verbatim:
             return {}
         for_text_only = ("separator", "encoding") if table.sheet else ()
         return {name: values for name, values in OPTIONS.items() if name not in for_text_only}
 
-    def read_columns(self, pages: Pages) -> Iterator[tuple[int, int, Column, Markup]]:
-        """Each column's place, its number in a link, the column, and how it was read."""
+    def read_columns(self, pages: Pages) -> Iterator[ReadColumn]:
+        lesson, case, options = self.lesson, self.lesson.case, self.lesson.options
         for j in pages.items:
-            column = self.lesson.data.columns[j]
-            if j not in self.lesson.scored:
-                how = say("explain.read_as.left_out", why=say(f"kind.{column.kind}"))
-            else:
-                how = say(f"explain.read_as.{'frequency' if column.numbers is None else 'number'}")
-            yield j, j + 1, column, how
+            scale = options.scoring.scales.get(j)
+            role = scale if scale and case.model else options.role(case, j)
+            roles = [other for other in roles_for(case, j) if other != "count" or other == role]
+            why = None if scale else why_left_out(case, options, j)
+            remark = why if why != say(f"role.{role}") else None
+            is_fixed = bool(case.model) or j + 1 in (lesson.within, lesson.time, lesson.label)
+            yield ReadColumn(j, lesson.data.columns[j], role, roles or [role], remark, is_fixed)
 
     @property
     def rows_with_a_note(self) -> int:

@@ -10,14 +10,16 @@ from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.findings import lab_file
 from iforest_lab.findings.case import Case
+from iforest_lab.findings.examples import EXAMPLES, example
+from iforest_lab.findings.lab_file import Contents
 from iforest_lab.lessons.explain import tokens
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.sample import sample
 from iforest_lab.tables.source import OPTIONS, Source
-from iforest_lab.tables.table import Table, read_table
+from iforest_lab.tables.table import Table
 from iforest_lab.ui.lesson import Lesson, MissingError, action
 
 UPLOADED = "uploaded"
+_AN_OPTION_MAY_SETTLE = "file.decimal", "file.no_numbers", "file.nothing_scored", "file.few_rows"
 
 
 @dataclass
@@ -26,17 +28,20 @@ class Upload:
 
     name: str
     size: int
+    is_reference: bool
     data: bytearray = field(default_factory=bytearray)
 
 
 class TableLesson(Lesson):
     """A new table replaces the old one only once it has been read, so a refusal loses nothing."""
 
-    table = param.String(default="", doc='A token, "uploaded", or nothing for the made-up table.')
+    table = param.String(
+        default="", doc='A token, "uploaded", or a made-up case; "" is the orders.'
+    )
 
     def __init__(self, **settings: object) -> None:
-        self.case = Case(sample())
-        self.offered = _contents(self.case)  # the last file tried, whose reading can be changed
+        self.case = example().case
+        self.offered = Contents.of(self.case)  # the last file tried, whose reading can be changed
         self.upload: Upload | None = None
         self.loading: Job[None] | None = None
         super().__init__(**settings)
@@ -44,6 +49,10 @@ class TableLesson(Lesson):
     @property
     def data(self) -> Table:
         return self.case.table
+
+    @property
+    def is_made_up(self) -> bool:
+        return self.table in ("", *EXAMPLES)
 
     @property
     def jobs(self) -> list[Job[Any]]:
@@ -60,14 +69,22 @@ class TableLesson(Lesson):
     def afresh(self) -> Lesson:
         """The settings are reset, but the user's table stays."""
         lesson = type(self)()
-        lesson.use(self.case, self.table)
+        if not self.is_made_up:
+            lesson.use(self.case, self.table)
+            if not self.case.usual_scored:  # It could only be opened with a choice of columns.
+                lesson.restore({"changed": self.fields["changed"]})
         return lesson
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """Every setting, as text."""
+        return {name: str(getattr(self, name)) for name in self.settings()}
 
     def start_over(self) -> None:
         """Reset whatever belonged to the previous table."""
 
     def use(self, case: Case, token: str) -> None:
-        self.case, self.offered, self.table = case, _contents(case), token
+        self.case, self.offered, self.table = case, Contents.of(case), token
         self.start_over()
 
     def restore(self, settings: dict[str, str]) -> None:
@@ -81,8 +98,11 @@ class TableLesson(Lesson):
 
     @action
     def set(self, name: str, text: str) -> None:
-        if name == "table":
-            if not (case := tokens.case_with(text) if text else Case(sample())):
+        if name == "table" and text in ("", *EXAMPLES):
+            self.use(example(text).case, text)
+            self.restore(example(text).fields)
+        elif name == "table":
+            if not (case := tokens.case_with(text)):
                 raise MissingError("explain.gone" if text == UPLOADED else "explain.bad_token")
             self.use(case, text)
         elif name == "sheet" or text in OPTIONS.get(name, ()):
@@ -93,10 +113,10 @@ class TableLesson(Lesson):
             super().set(name, text)
 
     @action
-    def begin_upload(self, name: str, size: int) -> None:
+    def begin_upload(self, name: str, size: int, purpose: str = "table") -> None:
         self.upload = None
         self.limits.check("megabytes", size / 1e6)
-        self.upload = Upload(str(name)[:200], size)
+        self.upload = Upload(str(name)[:200], size, is_reference=purpose == "reference")
 
     @action
     def add_to_upload(self, piece: str) -> None:
@@ -106,34 +126,61 @@ class TableLesson(Lesson):
             if len(upload.data) >= upload.size:
                 self.upload = None
                 file = Source(upload.name, bytes(upload.data), limits=self.limits)
-                self.loading = Job(self._unpack_and_load(file))
+                self.loading = Job(
+                    (self._open_reference if upload.is_reference else self._open)(file)
+                )
 
     @action
     def drop_upload(self) -> None:
         self.upload = self.loading = None
 
-    def _unpack_and_load(self, file: Source) -> Steps[None]:
-        yield 0
-        yield from self._load(lab_file.unpack(file))
+    @action
+    def drop_reference(self) -> None:
+        self.loading = Job(self._change_reference(None))
 
-    def _load(self, contents: lab_file.Contents) -> Steps[None]:
+    def _open(self, file: Source) -> Steps[None]:
+        """The user's reference stays, so that one table after another can be compared with it."""
+        yield 0
+        contents = lab_file.unpack(file)
+        if self.case.reference and not self.is_made_up and contents.source is file:
+            try:
+                return (yield from self._load(contents.with_reference(self.case.reference.source)))
+            except RefusalError as refusal:
+                if refusal.notice.key != "file.unlike_reference":
+                    raise
+        yield from self._load(contents)
+
+    def _open_reference(self, file: Source) -> Steps[None]:
+        yield 0
+        reading = {name: getattr(self.offered.source, name) for name in ("decimal", "encoding")}
+        source = lab_file.unpack(replace(file, **reading)).source
+        if self.is_made_up and self.offered.source is self.data.source:
+            yield from self._load(Contents(source, reference=source))  # Its table is yet to come.
+        else:
+            yield from self._change_reference(source)
+
+    def _change_reference(self, source: Source | None) -> Steps[None]:
+        """The choices that do not depend on the reference are kept."""
+        is_open = self.offered.source is self.data.source
+        kept = ("names", "time", "label", "row", "tab") if is_open else ()
+        settings = {name: self.fields[name] for name in kept}
+        yield from self._load(self.offered.with_reference(source)._replace(settings=settings))
+
+    def _load(self, contents: Contents) -> Steps[None]:
         try:
-            table = yield from read_table(contents.source)
-            table.require_scored()
+            case, settings = yield from contents.read()
+            if not settings.get("changed"):
+                case.require_scored()
         except RefusalError as refusal:
-            if refusal.notice.key in ("file.decimal", "file.no_numbers", "file.nothing_scored"):
-                # An option may settle it.
+            is_another = contents.source is not self.data.source
+            if refusal.notice.key in _AN_OPTION_MAY_SETTLE and is_another:
                 self.offered, self.tab = contents._replace(settings={}), "file"
             raise
-        before = self.case, self.table, {name: str(getattr(self, name)) for name in self.settings()}
+        before = self.case, self.table, self.fields
         try:
-            self.use(Case(table, contents.model), UPLOADED)
-            self.restore(contents.settings)
+            self.use(case, UPLOADED)
+            self.restore(settings)
         except RefusalError:
             self.use(*before[:2])
             self.restore(before[2])
             raise
-
-
-def _contents(case: Case) -> lab_file.Contents:
-    return lab_file.Contents(case.table.source, case.model, {})

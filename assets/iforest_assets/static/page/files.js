@@ -7,7 +7,7 @@ class Files {
     this.page = page
     const { root } = page
     root.addEventListener("change", ({ target }) => {
-      if (target.type === "file" && target.files.length) this.send(target.files[0])
+      if (target.type === "file" && target.files.length) this.send(target.files[0], target.name)
       if (target.type === "file") target.value = ""
     })
     const takesFiles = () => root.querySelector('input[type="file"]')
@@ -19,9 +19,9 @@ class Files {
     })
   }
 
-  async send(file) {
+  async send(file, purpose = "table") {
     this.sending = file
-    await this.page.ask("begin_upload", [file.name, file.size])
+    await this.page.ask("begin_upload", [file.name, file.size, purpose])
     const wanted = () => this.sending === file && this.page.root.querySelector("[data-receiving]")
     for (let at = 0; wanted(); at += PIECE_BYTES) {
       const piece = await base64(file.slice(at, at + PIECE_BYTES))

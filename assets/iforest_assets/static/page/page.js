@@ -51,6 +51,14 @@ class Page {
     document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
       if (fontfaces.some(({ family }) => family === "Inter")) this.drawnPlots.forEach((plot) => plot.repaint())
     }, { signal: this.signal })
+    // Nor does a plot that got new data while it was hidden, if it comes back at the same size.
+    const hidden = new WeakSet()
+    this.slotSizes = new ResizeObserver((slots) => {
+      for (const { target, contentRect } of slots) {
+        if (!contentRect.width) hidden.add(target)
+        else if (hidden.delete(target)) this.drawnPlots.find(({ element }) => target.contains(element))?.repaint()
+      }
+    })
     this.surroundings = model.embedded ? new OtherDocument(this) : new OwnDocument(this, view)
   }
 
@@ -117,7 +125,10 @@ class Page {
     this.setPreferences(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
-    if (lesson !== this.lesson) this.root.replaceChildren()
+    if (lesson !== this.lesson) {
+      this.slotSizes.disconnect()
+      this.root.replaceChildren()
+    }
     Idiomorph.morph(this.root, html, {
       morphStyle: "innerHTML",
       callbacks: {
@@ -166,7 +177,9 @@ class Page {
   mount() {
     for (const slot of this.root.querySelectorAll("[data-plot]")) {
       const plot = this.plots.get(`${this.lesson}/${slot.dataset.plot}`)
-      if (plot && slot.firstChild !== plot) slot.replaceChildren(plot)
+      if (!plot || slot.firstChild === plot) continue
+      slot.replaceChildren(plot)
+      this.slotSizes.observe(slot)
     }
   }
 }

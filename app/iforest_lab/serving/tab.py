@@ -6,12 +6,12 @@ import threading
 import webbrowser
 from concurrent.futures import Future
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from iforest_lab.findings.case import case_of
+from iforest_lab.findings.case import Case
 from iforest_lab.lessons.explain.tokens import link_to_case
 from iforest_lab.messages import say
 from iforest_lab.serving import server
@@ -28,15 +28,11 @@ class ServedTable(NamedTuple):
         return Markup(html + "</iframe>").format(self.url, say("lab.name"), style)
 
 
-def show(
-    table: Any, model: Any = None, *, port: int | None = None, open_browser: bool = True
+def serve_case(
+    case: Case, fields: dict[str, str], port: int | None, open_browser: bool
 ) -> ServedTable:
-    """Open the explain lesson on a data frame or an array, with a fitted forest if you have one.
-
-    A script waits here until Ctrl+C. A notebook or a prompt carries on, and a notebook shows the
-    lab under the cell.
-    """
-    link = urlencode(link_to_case(case_of(table, model)))
+    """Open the explain lesson on it. Only a script waits here, and not a notebook or a prompt."""
+    link = urlencode(fields | link_to_case(case))
     shown = ServedTable(f"{_address(port)}?{link}")
     if "ipykernel" in sys.modules:
         return shown
