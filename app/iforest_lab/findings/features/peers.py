@@ -67,7 +67,7 @@ class PeerFeature(Feature):
         if spread.low == spread.high:
             marks[0], marks[2] = spread.least, spread.most
         start, size = self._start[large], self._size[large]
-        trim = np.maximum((size - 1) // 20, 1)
+        trim = np.maximum((size - 1) // 10, 1)  # so that several faults do not widen it
         low, below, above, high = self._by_group[
             start + np.array([trim, (size - 1) // 2, size // 2, size - 1 - trim])
         ]
