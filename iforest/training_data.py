@@ -6,7 +6,7 @@ from iforest.engine.record import Nodes
 from iforest.forest import IsolationForest
 from iforest.utils.arrays import Bools, Floats, Ints
 
-_LEAST_CUTS = 10  # on one column, for their thresholds to span most of its range
+_LEAST_CUTS = 10  # on one column, to tell anything of it
 _ROUNDS = 100
 
 
@@ -27,9 +27,9 @@ def quantiles(forest: IsolationForest, column: int, count: int = 1001) -> Floats
     """
     nodes = forest.nodes
     cuts = (nodes.column == column) & np.isfinite(nodes.threshold)
-    if cuts.sum() < _LEAST_CUTS:
-        return None
     edges = np.unique(nodes.threshold[cuts])
+    if len(edges) < _LEAST_CUTS:  # Cuts that only part NaN from a constant share one threshold.
+        return None
     n_bins = len(edges) + 1
     start, stop = _bins_of_nodes(nodes, cuts, edges.searchsorted(nodes.threshold) + 1, n_bins)
     telling = ~nodes.is_cut & (start < stop) & (stop - start < n_bins)

@@ -19,7 +19,7 @@ import iforest_lab
 from iforest_lab import sets
 
 FOLDER = Path(os.environ.get("IFOREST_DATA", "."))
-SEEDS, FAULTS, TOP, MOST_ROWS, TREES = range(8, 16), 5, 20, 5000, 1000
+SEEDS, FAULTS, TOP, MOST_ROWS, TREES = range(16, 24), 5, 20, 5000, 1000
 
 
 class Trial(NamedTuple):

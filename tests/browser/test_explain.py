@@ -58,8 +58,8 @@ def test_from_upload_to_report(tab):
     sentence = tab.status.inner_text()
 
     assert "5030" not in tab.link()
-    page.reload()
-    expect(page.get_by_text("A link does not hold an uploaded table")).to_be_visible()
+    tab.press("Forget this table")
+    expect(tab.status).to_contain_text("of 250")
     upload(tab.finished(), "orders.iflab", saved)
     expect(tab.status).to_have_text(sentence)
 

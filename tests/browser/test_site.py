@@ -70,6 +70,9 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     assert b"5030" in download(tab, "Report")
     assert [url for url in sent if not url.startswith(("blob:", "data:"))] == []
     assert page.evaluate("window.same")
+    tab.link()
+    page.reload()
+    expect(tab.status).to_contain_text("amount is 9,480.50", timeout=120_000)
 
 
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):

@@ -13,8 +13,8 @@ from iforest_lab.findings.case import Case
 from iforest_lab.findings.opening import case_of
 from iforest_lab.findings.options import read_options
 from iforest_lab.lessons.explain.tokens import link_to_case
+from iforest_lab.tables.reading import read_table
 from iforest_lab.tables.source import Source
-from iforest_lab.tables.table import read_table
 from tests.iforest_lab.visits import settle, visit
 
 INPUTS = Path(__file__).parent / "tables" / "inputs"
@@ -58,13 +58,14 @@ def workbook():
 
 
 def upload(lab, name, data, purpose="table"):
-    lab.handle("begin_upload", name, len(data), purpose)
-    lab.handle("add_to_upload", base64.b64encode(data).decode())
+    lab.handle("begin_upload", name, len(data), purpose, name)
+    if data and not lab.notices:
+        lab.handle("add_to_upload", name, 0, base64.b64encode(data).decode())
     return settle(lab)
 
 
-def download(lab, kind):
-    lab.handle("download", kind)
+def download(lab, *kind):
+    lab.handle("download", *kind)
     parcels = settle(lab).lesson.outbox
     data = b"".join(base64.b64decode(parcel.get("piece", "")) for parcel in parcels)
     parcels.clear()

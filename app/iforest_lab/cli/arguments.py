@@ -4,6 +4,7 @@ import argparse
 import re
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from iforest_lab.messages.preferences import LANGUAGES
 
@@ -67,6 +68,12 @@ def _add_table_options(command: argparse.ArgumentParser) -> None:
     add("--decimal", choices=["point", "comma"], help="the decimal mark in a number like 1,234")
     add("--encoding", metavar="NAME", help="such as cp1256, if not Unicode or Windows-1252")
     add("--header", choices=["yes", "no"], help="whether a line names the columns")
+    add("--header-line", type=_line, metavar="N", help="the line that names the columns")
+    lines: dict[str, Any] = {"type": _line, "action": "append", "metavar": "N"}
+    add("--skip-line", dest="skip_lines", **lines, help="leave this line out")
+    add("--keep-line", dest="keep_lines", **lines, help="take this line as a row after all")
+    add("--missing", action="append", metavar="VALUE", help="a cell that stands for no value")
+    add("--missing-codes", choices=["no"], help="take a number such as -999 as it is")
 
     add = command.add_argument_group("scoring").add_argument
     columns = {"action": "append", "default": [], "metavar": "COLUMN"}
@@ -100,6 +107,12 @@ def _role(text: str) -> tuple[str, str]:
             f"expected a column and a role, as amount=log, not {text!r}"
         )
     return name, role
+
+
+def _line(text: str) -> int:
+    if not text.isdecimal() or not 0 < len(text.lstrip("0")) < 10:
+        raise argparse.ArgumentTypeError(f"lines are counted from 1, so {text!r} is not one")
+    return int(text)
 
 
 def _port(text: str) -> int:

@@ -1,10 +1,13 @@
 """Where a command's results, notes and progress go."""
 
+import locale
 import os
+import signal
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tqdm import tqdm
@@ -27,13 +30,44 @@ def results_to(path: Path | None, sources: list[Path]) -> Iterator[Callable[[byt
         return
     if not path.parent.is_dir():
         raise RefusalError("command.no_folder", folder=str(path.parent))
-    with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise RefusalError("command.read_only", path=str(path))
+    try:
+        drafts = tempfile.TemporaryDirectory(dir=path.resolve().parent)
+    except OSError as error:
+        raise RefusalError(
+            "command.cannot_write", folder=str(path.parent), why=error.strerror
+        ) from error
+    with _cleaning_up_if_stopped(), drafts as folder:
         draft = Path(folder, "draft")
         with draft.open("wb") as file:
             yield file.write
         if path.exists():
             draft.chmod(path.stat().st_mode)
-        os.replace(draft, path.resolve())  # noqa: PTH105
+        draft.replace(path.resolve())
+
+
+@contextmanager
+def _cleaning_up_if_stopped() -> Iterator[None]:
+    """These signals would end Python at once, and leave a draft that holds the user's data."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    if threading.current_thread() is not threading.main_thread():
+        stops = []
+    usual = [stop for stop in stops if signal.getsignal(stop) is signal.SIG_DFL]  # not under nohup
+    for stop in usual:
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for stop in usual:
+            signal.signal(stop, signal.SIG_DFL)
+
+
+def local_decimal_mark() -> str:
+    """That of the user's own region, and so of their spreadsheet program."""
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_NUMERIC, "")
+    return str(locale.localeconv()["decimal_point"])
 
 
 def with_progress[T](steps: Steps[T], stage: str) -> T:
@@ -47,4 +81,7 @@ def with_progress[T](steps: Steps[T], stage: str) -> T:
 
 def tell(text: str) -> None:
     """A note for the user. A cell must not be able to steer the terminal."""
-    print("".join(c for c in text if c.isprintable() or c == "\u200c"), file=sys.stderr)
+    try:
+        print("".join(c for c in text if c.isprintable() or c == "\u200c"), file=sys.stderr)
+    except BrokenPipeError:  # No one reads the notes any more, but the results are still wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

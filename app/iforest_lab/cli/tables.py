@@ -2,12 +2,11 @@
 
 import shlex
 from argparse import Namespace
-from dataclasses import replace
 
-from iforest_lab.cli.output import results_to, tell, with_progress
+from iforest_lab.cli.output import local_decimal_mark, results_to, tell, with_progress
 from iforest_lab.findings.analysis import Findings, analyse, why_left_out
 from iforest_lab.findings.case import Case
-from iforest_lab.findings.choices import with_choices
+from iforest_lab.findings.choices import usable, with_choices
 from iforest_lab.findings.opening import file_at
 from iforest_lab.findings.options import Options, read_options
 from iforest_lab.findings.scored_csv import write_csv
@@ -16,14 +15,16 @@ from iforest_lab.messages import RefusalError, label, plain, trimmed
 from iforest_lab.tables.source import OPTIONS
 lazy from iforest_lab.findings.report import write_report
 lazy from iforest_lab.lessons.explain.tokens import link_to_case
+lazy from iforest_lab.serving.lasting_links import lasting_token
 
-_MOST_TOLD = 10  # episodes, and far-out rows
+_MOST_TOLD = 10  # episodes, far-out rows, and lines that are not rows
+_OF_THE_TABLE_ALONE = "sheet", "header_line", "skip_lines", "keep_lines"
 
 
 def link_to(arguments: Namespace) -> dict[str, str]:
     """For `serve FILE`: the fields of the link that opens the file."""
     case, fields = _open(arguments)
-    return fields | link_to_case(case)
+    return fields | link_to_case(case, lasting_token(arguments.file))
 
 
 def write_results(arguments: Namespace) -> None:
@@ -35,7 +36,7 @@ def write_results(arguments: Namespace) -> None:
         _summarise(findings)
         if arguments.command == "score":
             for_excel = arguments.output is not None
-            with_progress(write_csv(findings, write, for_excel), "writing")
+            with_progress(write_csv(findings, write, for_excel, local_decimal_mark()), "writing")
         else:
             write(with_progress(write_report(findings), "writing"))
 
@@ -47,17 +48,15 @@ def _open(arguments: Namespace) -> tuple[Case, dict[str, str]]:
     if reading.get("encoding", "auto") not in OPTIONS["encoding"]:
         raise RefusalError("command.encoding", names=", ".join(OPTIONS["encoding"]))
     contents = file_at(arguments.file)
-    sheet = given.get("sheet", contents.source.sheet)
-    contents = contents._replace(source=replace(contents.source, **reading, sheet=sheet))
+    own = {name: given[name] for name in _OF_THE_TABLE_ALONE if name in given}
+    reading |= {"missing": given["missing"]} if "missing" in given else {}
+    contents = contents._replace(source=contents.source.read_as(reading | own)[0])
     if arguments.reference:
-        contents = contents.with_reference(replace(file_at(arguments.reference).source, **reading))
+        contents = contents.with_reference(file_at(arguments.reference).source.read_as(reading)[0])
     case, saved = with_progress(contents.read(), "reading")
-    try:
-        if saved:
-            read_options(case, saved)
-    except ValueError as error:
-        raise RefusalError("file.saved") from error
-
+    saved, unusable = usable(case, saved)
+    if unusable := [*contents.unusable, *unusable]:
+        tell(label("file.bad_settings", names=", ".join(unusable)))
     fields = with_choices(case, saved, given)
     _describe(case, read_options(case, fields))
     return case, fields
@@ -73,8 +72,10 @@ def _describe(case: Case, options: Options) -> None:
         if j not in scored and j not in case.usual_scored:
             why = plain(why_left_out(case, options, j))
             tell(label("command.left_out", name=column.name, why=why))
-    for line in table.set_aside:
+    for line in table.set_aside[-_MOST_TOLD:]:
         tell(label("command.set_aside", line=line[:80]))
+    if more := len(table.set_aside[:-_MOST_TOLD]):
+        tell(label("command.more_aside", n=more))
 
 
 def _summarise(findings: Findings) -> None:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from iforest_lab.findings.models.model import Model
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.table import Column, Table
+from iforest_lab.tables.column import Column
+from iforest_lab.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Choices as the commands and Python take them, by column name, turned into a link's fields."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from iforest_lab.findings import options
@@ -20,6 +21,16 @@ def with_choices(case: Case, saved: Mapping[str, str], chosen: Mapping[str, Any]
         fields["names"] = options.write_columns(_places(case, chosen["names"])) or "0"
     options.read_options(case, fields)
     return fields
+
+
+def usable(case: Case, saved: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """The saved fields that can be used, and the names of those that cannot."""
+    good: dict[str, str] = {}
+    for name in sorted(saved, key=lambda name: name != "changed"):  # Others depend on the columns.
+        with suppress(ValueError):
+            options.read_options(case, good | {name: saved[name]})
+            good[name] = saved[name]
+    return good, [name for name in saved if name not in good]
 
 
 def _numbers(case: Case, chosen: Mapping[str, Any]) -> dict[str, str]:

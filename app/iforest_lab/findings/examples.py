@@ -12,9 +12,10 @@ from iforest.utils.progress import finish
 from iforest_lab.findings.case import Case
 from iforest_lab.findings.models.fitted import Fitted
 from iforest_lab.tables.frames import FrameColumns
+from iforest_lab.tables.reading import read_table
 from iforest_lab.tables.sample import sample
 from iforest_lab.tables.source import Source
-from iforest_lab.tables.table import Table, read_table
+from iforest_lab.tables.table import Table
 
 EXAMPLES = "payments", "machine", "pipeline"
 # Rows, counted from 0.
@@ -83,6 +84,7 @@ class _Preparation:
     """A pipeline's step: it standardises three numbers, and gives each purpose a column."""
 
     PURPOSES = "car", "home", "study"
+    n_features_in_ = 4
 
     def __init__(self, training: Any) -> None:
         numbers = training[:, :3].astype(float)

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 from iforest.utils.progress import Steps, part
@@ -13,12 +12,12 @@ from iforest_lab.findings.models.storing import read_model, write_model
 from iforest_lab.findings.options import from_version_1
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables.limits import Limits
-from iforest_lab.tables.source import OPTIONS, Source
-from iforest_lab.tables.table import read_table
+from iforest_lab.tables.reading import read_table
+from iforest_lab.tables.source import Source
+from iforest_lab.tables.table import Table
 
 VERSION, SUFFIX = 2, ".iflab"
 _MANIFEST, _PIECE = "lab.json", 1 << 21
-_READING = "name", "sheet", *OPTIONS, "verbatim"
 
 
 class Contents(NamedTuple):
@@ -29,6 +28,7 @@ class Contents(NamedTuple):
     reference: Source | None = None
     settings: dict[str, str] = {}  # noqa: RUF012
     version: int = VERSION
+    unusable: tuple[str, ...] = ()  # saved options for reading that had to be dropped
 
     @classmethod
     def of(cls, case: Case) -> Contents:
@@ -69,10 +69,10 @@ def _fits(model: Model, case: Case) -> bool:
 def save(case: Case, settings: dict[str, str]) -> Steps[bytes]:
     """`settings` are the lesson's, as in a link."""
     sources = {"table": case.table.source}
-    manifest = {"version": VERSION, "settings": settings, "reading": _reading(case.table.source)}
+    manifest = {"version": VERSION, "settings": settings, "reading": _reading(case.table)}
     if case.reference:
         sources["reference"] = case.reference.source
-        manifest["reference"] = _reading(case.reference.source)
+        manifest["reference"] = _reading(case.reference)
     file, done = io.BytesIO(), 0
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         if case.model:
@@ -86,15 +86,17 @@ def save(case: Case, settings: dict[str, str]) -> Steps[bytes]:
     return file.getvalue()
 
 
-def _reading(source: Source) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in (*_READING, "categories")}
+def _reading(table: Table) -> dict[str, Any]:
+    """The sheet is named, so that a later release cannot choose another."""
+    return table.source.reading | {"sheet": table.sheet}
 
 
 def unpack(source: Source) -> Contents:
     """The table and settings in a saved lab file. Any other file is its own table."""
     source.limits.check("megabytes", len(source.data) / 1e6)
-    is_zip = source.data.startswith(b"PK\x03\x04")
-    if not source.name.lower().endswith(SUFFIX) and not (is_zip and b"lab.json" in source.data):
+    if not source.name.lower().endswith(SUFFIX) and not (
+        source.is_workbook and b"lab.json" in source.data
+    ):
         return Contents(source)
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
@@ -110,23 +112,17 @@ def _read(archive: zipfile.ZipFile, limits: Limits) -> Contents:
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["version"] > VERSION:
         raise RefusalError("file.newer")
-    model, reference = manifest.get("model"), manifest.get("reference")
+    version, sources, unusable = manifest["version"], {}, list[str]()
+    for part_name, key in ("table", "reading"), ("reference", "reference"):
+        if part_name == "table" or manifest.get(key):
+            source = Source(part_name, archive.read(part_name), version=version, limits=limits)
+            sources[part_name], bad = source.read_as(manifest[key])
+            unusable += bad
     return Contents(
-        _source(archive.read("table"), manifest["reading"], limits),
-        read_model(archive, model) if model else None,
-        _source(archive.read("reference"), reference, limits) if reference else None,
+        sources["table"],
+        read_model(archive, manifest["model"]) if manifest.get("model") else None,
+        sources.get("reference"),
         {str(name): str(value) for name, value in manifest["settings"].items()},
-        manifest["version"],
+        version,
+        tuple(unusable),
     )
-
-
-def _source(data: bytes, saved: dict[str, Any], limits: Limits) -> Source:
-    reading = {name: saved[name] for name in _READING}
-    for field in fields(Source):
-        value = reading.get(field.name)
-        if field.name in reading and (
-            type(value) is not field.type or value not in OPTIONS.get(field.name, [value])
-        ):
-            raise ValueError(field.name)
-    categories = tuple(map(int, saved.get("categories", ())))
-    return Source(data=data, **reading, categories=categories, limits=limits)

@@ -7,7 +7,7 @@ import numpy as np
 
 from iforest.utils.arrays import Bools
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.table import Column
+from iforest_lab.tables.column import Column
 
 _NORMAL = {
     *(

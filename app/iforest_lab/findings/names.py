@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from iforest_lab.messages import plain, say
+from iforest_lab.tables.column import Column
 from iforest_lab.tables.table import Table
 
 _LONGEST = 120
@@ -21,9 +22,17 @@ def usual_names(table: Table) -> tuple[int, ...]:
     # A pandas index is often no more than the rows' former places.
     telling = sorted(by_role["code"] + by_role["name"]) + by_role["time"]
     for j in sorted(telling, key=lambda j: columns[j].name == "index"):
-        if columns[j].seldom_repeats:
+        if columns[j].seldom_repeats and (
+            len(table) > 2 or columns[j].role != "name" or _has_digit(columns[j])
+        ):
             return (j,)
-    return tuple(sorted(telling)[:3] or by_role["category"][:3])
+    varied = [j for j in by_role["category"] if len(set(columns[j].cells[:1000].tolist())) > 2]
+    return tuple(sorted(j for j in telling if len(table) > 2)[:3] or varied[:2])
+
+
+def _has_digit(column: Column) -> bool:
+    """Among one or two rows any text is unique, so only this tells a name from a category."""
+    return any(map(str.isdigit, column.cells[0]))
 
 
 class RowNames:

@@ -1,5 +1,6 @@
 """A case from what a Python caller has: frames, arrays or paths, and a fitted model."""
 
+import warnings
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -11,17 +12,21 @@ import numpy as np
 from iforest.utils.progress import finish
 from iforest_lab.findings import lab_file
 from iforest_lab.findings.case import Case
+from iforest_lab.findings.choices import usable
 from iforest_lab.findings.examples import Example
 from iforest_lab.findings.models.fitted import Fitted
+from iforest_lab.messages import plain, say
+from iforest_lab.tables.column import Column
 from iforest_lab.tables.frames import FrameColumns, as_source, columns_of
 from iforest_lab.tables.limits import USUAL_LIMITS
-from iforest_lab.tables.source import Source
-from iforest_lab.tables.table import Column, Table, read_table
+from iforest_lab.tables.reading import read_table
+from iforest_lab.tables.source import Source, file_name
+from iforest_lab.tables.table import Table
 
 
 def file_at(path: Path) -> lab_file.Contents:
     USUAL_LIMITS.check("megabytes", path.stat().st_size / 1e6)
-    return lab_file.unpack(Source(path.name, path.read_bytes()))
+    return lab_file.unpack(Source(file_name(path.name), path.read_bytes()))
 
 
 def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case, dict[str, str]]:
@@ -32,7 +37,11 @@ def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case,
         contents = file_at(Path(table))
         if reference is not None:
             contents = contents.with_reference(_read(_given(reference), "reference", 2)[0].source)
-        return finish(contents.read())
+        case, saved = finish(contents.read())
+        saved, unusable = usable(case, saved)
+        if unusable := [*contents.unusable, *unusable]:
+            warnings.warn(plain(say("file.bad_settings", names=", ".join(unusable))), stacklevel=3)
+        return case, saved
     if model is None and reference is None:
         return Case(_read(_given(table), "table", 2)[0]), {}
 
@@ -41,6 +50,8 @@ def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case,
     # Beside a model or a reference of several columns, a flat sequence is one row.
     is_wide = fitted.width != 1 if fitted else not _is_one_column(healthy)
     rows = _given(_as_row(table) if is_wide else table)
+    if fitted:
+        rows, healthy = _as_a_program_reads(rows), healthy and _as_a_program_reads(healthy)
     # An array takes its names from whatever it is to be compared with.
     names = [fitted and fitted.names, *(g.names for g in (rows, healthy) if _is_named(g))]
     read, columns = _read(_named(rows, names), "table", 1)
@@ -60,6 +71,13 @@ def _given(data: Any) -> Source | FrameColumns:
             list(data), [np.atleast_1d(values).tolist() for values in data.values()]
         )
     return columns_of(data)
+
+
+def _as_a_program_reads(given: Source | FrameColumns) -> Source | FrameColumns:
+    """A model was fitted on the numbers as stored, with -999 as a number and 5% as 0.05."""
+    if isinstance(given, FrameColumns):
+        return given
+    return replace(given, missing_codes="no", version=1 if given.is_workbook else given.version)
 
 
 def _is_one_column(given: Source | FrameColumns | None) -> bool:
@@ -90,7 +108,7 @@ def _read(given: Source | FrameColumns, name: str, least_rows: int) -> tuple[Tab
         values = [_values_of(column) for column in table.columns]
         given = FrameColumns([column.name for column in table.columns], values)
     else:
-        table = finish(read_table(replace(as_source(given), name=f"{name}.csv"), least_rows))
+        table = finish(read_table(replace(as_source(given), name=name), least_rows))
     quantities = (j for j, column in enumerate(table.columns) if column.role == "quantity")
     return table, given._replace(quantities=tuple(quantities))
 

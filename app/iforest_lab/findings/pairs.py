@@ -66,7 +66,13 @@ class Pairs:
     def excess(self, pair: Pair, values: Floats, partners: Floats) -> Floats:
         """Above 0 for each row whose two values are not far out alone, but are together."""
         y, x = self._straight(pair.place, values), self._straight(pair.partner, partners)
-        return pair.limits.excess(np.where(_ordinary(x, y), y - pair.slope * x, np.nan))
+        excess = pair.limits.excess(np.where(_ordinary(x, y), y - pair.slope * x, np.nan))
+        # The line may not fit everywhere, so the rows with a like partner have the last word.
+        for i in np.flatnonzero(excess):
+            usual = self.given(pair.place, pair.partner, partners[i], row=-1)
+            one_step = 10.0 ** -self._features[pair.place].decimals
+            excess[i] *= not usual.low - one_step <= values[i] <= usual.high + one_step
+        return excess
 
     def given(self, j: int, partner: int, value: float, row: int) -> Spread:
         """Feature j among the other training rows whose partner is nearest to this value."""

@@ -2,26 +2,41 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable
 
 from iforest.utils.progress import Steps
 from iforest_lab.findings.analysis import Findings
 from iforest_lab.findings.results import result_blocks
 from iforest_lab.tables import numerals
+from iforest_lab.tables.column import Column
 from iforest_lab.tables.grid import CELLS_AT_ONCE
 from iforest_lab.tables.table import RESULTS, unique
 
+_WITH_POINT = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?%?")
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 
-def write_csv(findings: Findings, write: Callable[[bytes], object], for_excel: bool) -> Steps[None]:
+def write_csv(
+    findings: Findings, write: Callable[[bytes], object], for_excel: bool, local_mark: str = "."
+) -> Steps[None]:
     """Every row in its own order, with its cells as they were written.
 
     Excel needs a byte-order mark to read UTF-8, and semicolons wherever it writes them itself.
+    A workbook does not tell where that is, so `local_mark` is the user's decimal mark.
     """
     table = findings.ranking.table
-    separator = ";" if for_excel and table.separator == "semicolon" else ","
-    mark = "," if separator == ";" and table.decimal == "comma" else "."
+    source = table.source
+    has_no_mark = source.is_workbook or source.verbatim
+    needs_commas = for_excel and has_no_mark and (local_mark == "," or source.decimal == "comma")
+    separator = ";" if needs_commas or (for_excel and table.separator == "semicolon") else ","
+    mark = "," if needs_commas or (separator == ";" and table.decimal == "comma") else "."
+
+    def cells_of(column: Column, rows: slice) -> list[str]:
+        cells: list[str] = column.cells[rows].tolist()
+        if not needs_commas or column.numbers is None:
+            return cells
+        return [cell.replace(".", ",") if _WITH_POINT.fullmatch(cell) else cell for cell in cells]
 
     def put(columns: list[list[str]]) -> None:
         text = io.StringIO()
@@ -35,7 +50,7 @@ def write_csv(findings: Findings, write: Callable[[bytes], object], for_excel: b
         results["anomaly_score"] = [f"{s:.6f}".replace(".", mark) for s in results["anomaly_score"]]
         for name in {"rank", "episode"} & {*results}:
             results[name] = [str(number or "") for number in results[name]]
-        put([*(c.cells[rows].tolist() for c in table.columns), *map(results.__getitem__, added)])
+        put([*(cells_of(c, rows) for c in table.columns), *map(results.__getitem__, added)])
         yield rows.stop / len(table)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from iforest_lab.findings.explanation import Explanation
+from iforest_lab.findings.features import Feature
 from iforest_lab.findings.features.peers import PeerFeature
 from iforest_lab.findings.features.quantity import Usual
 from iforest_lab.findings.ranking import Ranking
@@ -11,7 +12,6 @@ from iforest_lab.messages import percent, say, trimmed
 
 _ORDINARY_BELOW = 0.5  # a score
 _STRONG = 0.4  # of the cuts that the main reason saves
-_ONE_SIDE = 0.25  # A value is high or low if at most this share of rows are as far that way.
 _MOST_NOTES = 8
 
 
@@ -22,7 +22,13 @@ def reason(explanation: Explanation, flagged: bool) -> Markup:
         return say("why.ordinary" if explanation.score <= _ORDINARY_BELOW else "why.nothing")
     main, saved, far = reasons[0], explanation.saved, explanation.far
     if not flagged and not explanation.excess and explanation.score < _ORDINARY_BELOW:
-        unusual = [] if _is_usual(explanation, main) else [_clause(explanation, main)]
+        feature = explanation.ranking.features[main]
+        has_range = (
+            feature.spread.count and not feature.is_category and not explanation.missing[main]
+        )
+        unusual = (
+            [_clause(explanation, main)] if has_range and not _is_usual(explanation, main) else []
+        )
         return Markup(" ").join([say("why.ordinary"), *unusual])
     if far[main]:
         return Markup(" ").join(_clause(explanation, j) for j in reasons[:2] if far[j])
@@ -69,8 +75,7 @@ def direction(explanation: Explanation) -> str:
     usual = feature.usual_for(explanation.row)
     if feature.is_category or not usual.spread.count:
         return "value"
-    side, share = usual.spread.side_of(value)
-    return side if share <= _ONE_SIDE else "value"
+    return "value" if usual.spread.is_in_the_middle(value) else usual.spread.side_of(value)[0]
 
 
 def note(ranking: Ranking, row: int) -> Markup:
@@ -79,10 +84,7 @@ def note(ranking: Ranking, row: int) -> Markup:
     for feature, far in zip(ranking.features, ranking.far[row], strict=True):
         cell = feature.column.cells[row][:40]
         if feature.missing[row]:
-            key = (
-                "note.missing" if cell in ("", "NaN") or feature.is_category else "note.unreadable"
-            )
-            what = say(key, name=feature.name, cell=cell)
+            what = say(f"note.{_kind_of_gap(feature, row)}", name=feature.name, cell=cell)
             median = feature.show(feature.spread.median)
             notes.append(say(f"note.gap.{feature.gap_note}", what=what, median=median))
         elif far and feature.is_category:
@@ -102,6 +104,13 @@ def note(ranking: Ranking, row: int) -> Markup:
     return Markup(" ").join(
         notes + [say("note.unseen")] * (is_beyond and ranking.case.basis != "table")
     )
+
+
+def _kind_of_gap(feature: Feature, row: int) -> str:
+    column = feature.column
+    if column.is_code is not None and column.is_code[row]:
+        return "coded"
+    return "missing" if column.cells[row] in ("", "NaN") or feature.is_category else "unreadable"
 
 
 def _unpaired_notes(ranking: Ranking, row: int) -> list[Markup]:
@@ -147,10 +156,13 @@ def _clause(explanation: Explanation, j: int) -> Markup:
         return say(key, **named, n=trimmed(value), all=trimmed(len(feature.baseline)))
     if explanation.far[j] and feature.basis != "table" and not isinstance(feature, PeerFeature):
         low, high = feature.show(usual.spread.least), feature.show(usual.spread.most)
-        return say("why.never" if low == high else "why.beyond", **named, low=low, high=high)
+        key = (
+            "beyond_estimate" if feature.basis == "record" else "never" if low == high else "beyond"
+        )
+        return say(f"why.{key}", **named, low=low, high=high)
     if _is_inside(explanation, j, usual):
         side, share = usual.spread.side_of(value)
-        if share > _ONE_SIDE:
+        if usual.spread.is_in_the_middle(value) or share > 0.5:
             return say("why.inside", **named)
         return say(f"why.side.{side}", **named, percent=percent(max(share, 0.01)))
     low, high = (feature.show(end, trim=True) for end in (usual.low, usual.high))

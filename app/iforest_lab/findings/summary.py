@@ -25,7 +25,8 @@ class Summary:
     @property
     def method(self) -> list[Markup]:
         """What the rows were compared with, and what that leaves out."""
-        return list(filter(None, (self.basis, self.peers, self.mixes, self.lacking)))
+        parts = self.basis, self.peers, self.mixes, self.unchecked, self.lacking
+        return [*filter(None, parts), *self._case.table.remarks]
 
     @property
     def flagged(self) -> Markup:
@@ -98,10 +99,17 @@ class Summary:
     def mixes(self) -> Markup:
         model = self._case.model
         if not model or not model.mixed_columns:
-            return Markup()
+            return say("summary.opaque") if model and not self._case.usual_scored else Markup()
         names = _listed([self._case.table.columns[j].name for j in model.mixed_columns])
         example = next(given.name for given in model.inputs if given.mixes)
         return say("summary.mixes", names=names, example=example)
+
+    @property
+    def unchecked(self) -> Markup:
+        """The columns whose training range a model's record does not tell."""
+        features = (f for f in self._ranking.features if f.basis == "record" and f.index >= 0)
+        names = [f.name for f in features if not f.is_category and np.isinf(f.limits.high)]
+        return say("summary.unchecked", names=_listed(names)) if names else Markup()
 
     @property
     def lacking(self) -> Markup:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -32,11 +33,13 @@ def columns_of(table: Any) -> FrameColumns:
     kinds = frame.schema.dtypes()
     categories = tuple(j for j, kind in enumerate(kinds) if kind in (nw.Categorical, nw.Enum))
     index = nw.maybe_get_index(frame)
-    if index is None or list(index) == list(range(len(frame))):
+    if index is None or (index.names == [None] and list(index) == list(range(len(frame)))):
         return FrameColumns(names, values, categories=categories, native=table)
-    names, values = [index.name or "index", *names], [list(map(str, index)), *values]
-    categories = tuple(j + 1 for j in categories)
-    return FrameColumns(names, values, from_index=1, categories=categories, native=table)
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    names = [*(level.name or "index" for level in levels), *names]
+    values = [*(list(map(str, level)) for level in levels), *values]
+    categories = tuple(j + len(levels) for j in categories)
+    return FrameColumns(names, values, from_index=len(levels), categories=categories, native=table)
 
 
 def as_source(columns: FrameColumns) -> Source:
@@ -46,12 +49,17 @@ def as_source(columns: FrameColumns) -> Source:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns.names)
-    # An empty line would not count as a row.
-    cells = (["NaN" if v is None or v == "" else v for v in column] for column in columns.values)
-    writer.writerows(zip(*cells, strict=True))
+    writer.writerows(zip(*map(_cells, columns.values), strict=True))
     how: dict[str, Any] = {"separator": "comma", "decimal": "point", "header": "yes"}
     data = text.getvalue().encode("utf-8-sig")
     return Source("table.csv", data, **how, verbatim=True, categories=columns.categories)
+
+
+def _cells(values: list[Any]) -> list[Any]:
+    """A gap is spelled out, since an empty line would not count as a row."""
+    if isinstance(next(filter(None, values), None), timedelta):
+        values = [None if v is None else f"{v.total_seconds():.15g} s" for v in values]
+    return ["NaN" if v is None or v == "" else v for v in values]
 
 
 def _of_array(array: Any) -> FrameColumns:

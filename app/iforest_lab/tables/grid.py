@@ -1,81 +1,170 @@
-"""Finding the table among a sheet's lines: its header, its rows, and what is neither."""
+"""A sheet's rows as columns of text, without the lines that are not rows."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import batched, chain, zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from iforest.utils.arrays import Ints
 from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.limits import Limits
-from iforest_lab.tables.lines import Lines
+from iforest_lab.tables.layout import Layout, Profile, find_layout
+from iforest_lab.tables.lines import Line, Lines, Preview
 from iforest_lab.tables.numerals import kind_of_cell, shapes
 from iforest_lab.tables.source import Source
 
 Texts = NDArray[Any]
 CELLS_AT_ONCE = 50_000
-_TOTAL = re.compile(r"(grand |sub-?)?totals?|sum|summe|gesamt|المجموع|الإجمالي|جمع( کل)?", re.I)
+_TOP_LINES, _TOP_CELLS = 3000, 200_000  # in which the header is looked for, comments aside
+_MOST_FOOTER_LINES = 50
+_MARKED = r"[#*†‡%!]|//|```|\(?\w\)\s|(notes?|sources?|quelle|hinweis)\b"
+_REMARK = re.compile(rf"\s*(?:(?P<marked>{_MARKED})|\S+(\s+\S+){{3}}|[^\W\d][^:]*:)", re.IGNORECASE)
 
 
 @dataclass(eq=False)
 class Grid:
-    """Cells as text, column by column."""
-
     header: list[str]
+    preview: Preview
     columns: list[Texts] = field(default_factory=list)
     shape_counts: list[Counter[str]] = field(default_factory=list)  # one for each column
-    set_aside: list[str] = field(default_factory=list)  # titles, totals, comments and the like
-    too_long: list[int] = field(default_factory=list)  # rows with more cells than the header
+    lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # each row's, in the file
+    set_aside: dict[int, str] = field(default_factory=dict)  # titles, totals, comments and the like
+    too_long: set[int] = field(default_factory=set)  # lines with more cells than the header
+    padded: set[int] = field(default_factory=set)  # early lines that end with an empty cell
+
+    def put_aside(self, line: Line) -> None:
+        self.preview.mark(line, "aside")
+        self.set_aside[line[0]] = " ".join(filter(None, map(str.strip, line[1])))[:200]
+
+    def remove(self, rows: list[int]) -> None:
+        """Set these rows aside after all."""
+        for row in rows:
+            self.put_aside((int(self.lines[row]), [column[row] for column in self.columns]))
+        if rows:
+            for column, counts in zip(self.columns, self.shape_counts, strict=True):
+                counts -= Counter(shapes(column[rows].tolist()))
+            self.columns = [np.delete(column, rows) for column in self.columns]
+            self.lines = np.delete(self.lines, rows)
 
 
-def read_grid(lines: Lines, source: Source, least_rows: int) -> Steps[Grid]:
+def read_grid(lines: Lines, source: Source, preview: Preview) -> Steps[Grid]:
     """Empty lines are passed over. Any other line that is not a row is listed."""
-    rows = filter(None, (_trimmed(row, source.limits) for row in lines.rows))
-    top = list(islice(rows, 60))
+    grid = Grid([], preview)
+    rows = _filled(lines.rows, source, grid)
+    top = _top(rows, source, preview)
     if not top:
         raise RefusalError("file.empty")
-    header, first = _find_header(top, source.header)
-    grid = Grid([] if header is None else top[header])
-    grid.set_aside = [_joined(row) for i, row in enumerate(top[:first]) if i != header]
-    usual = max(len(grid.header), Counter(map(len, top)).most_common(1)[0][0])
-
-    def is_row(row: list[str]) -> bool:
-        if row != grid.header and not (row[0].startswith("# ") and len(row) < usual):
-            return True
-        if len(grid.set_aside) < 100 and _joined(row) not in grid.set_aside:
-            grid.set_aside.append(_joined(row))
-        return False
-
-    body = chain(top[first:], rows)
+    layout = find_layout(top, source, grid.padded if lines.separator else None)
+    grid.header = layout.names
+    kept = []
+    for i, line in enumerate(top[: layout.first]):
+        if i in layout.header:
+            preview.mark(line, "header")
+        elif line[0] in source.keep_lines:
+            kept.append(line)
+        else:
+            grid.put_aside(line)
+    body: Iterator[Line] = chain(top[layout.first :], rows)
     if not source.verbatim:
-        body = filter(is_row, body)  # type: ignore[assignment]
-    pieces: list[list[Texts]] = []
-    count, size = 0, max(CELLS_AT_ONCE // usual, 20)
-    batch = list(islice(body, size))
-    while batch:
-        batch += islice(body, size)
-        # The last lines are held back until it is known whether the sheet ends with them.
-        batch, held = (batch[:-10], batch[-10:]) if len(batch) > size else (batch, [])
-        while not held and not source.verbatim and len(batch) > 2 and _is_footer(batch[-1], usual):
-            grid.set_aside.append(_joined(batch.pop()))
-        grid.too_long += [count + i for i, row in enumerate(batch) if len(row) > usual]
-        _store(batch, grid, pieces, count)
-        count, batch = count + len(batch), held
-        source.limits.check("cells", count * len(pieces))
-        yield min(count / max(lines.length, 1), 1)
+        body = _without_remarks(body, top, layout, grid, source)
 
-    if count < least_rows:
-        raise RefusalError("file.few_rows" if count else "file.no_rows")
+    width = max(len(grid.header), layout.profile.width)
+    pieces: list[list[Texts]] = []
+    numbers: list[int] = []
+    for batch in batched(chain(kept, body), max(CELLS_AT_ONCE // width, 20), strict=False):
+        grid.too_long.update(number for number, cells in batch if len(cells) > width)
+        _store([cells for _, cells in batch], grid, pieces, len(numbers))
+        numbers += (number for number, _ in batch)
+        source.limits.check("cells", len(numbers) * len(pieces))
+        yield min(len(numbers) / max(lines.length, 1), 1)
+    grid.lines = np.array(numbers, dtype=np.intp)
     for piece in pieces:
         grid.columns.append(np.concatenate(piece))
         piece.clear()
         yield 1
+    if not source.verbatim:
+        footer = _footer(grid, layout.profile)
+        grid.remove([row for row in footer if grid.lines[row] not in source.keep_lines])
     return grid
+
+
+def _footer(grid: Grid, profile: Profile) -> list[int]:
+    """The last rows, if they have no numbers and lie apart or in the wrong columns."""
+    rows, is_odd = [], False
+    for row in range(len(grid.lines) - 1, max(len(grid.lines) - _MOST_FOOTER_LINES, 1), -1):
+        cells = [column[row] for column in grid.columns]
+        right, wrong = profile.matches(cells)
+        says_missing = "missing" in map(kind_of_cell, filter(None, cells))
+        if right or says_missing or not profile.typed or profile.is_described(cells):
+            break
+        rows.append(row)
+        is_apart = grid.lines[row] > grid.lines[row - 1] + 1
+        is_odd |= bool(is_apart or wrong > 1 or not any(map(str.isalnum, cells[0])))
+    return rows if is_odd else []
+
+
+def _filled(lines: Iterator[Line], source: Source, grid: Grid) -> Iterator[Line]:
+    skipped = set(source.skip_lines)
+    for line in lines:
+        cells = line[1]
+        if line[0] <= _TOP_LINES and cells and not cells[-1].strip():
+            grid.padded.add(line[0])
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if len(cells) > source.limits.columns:
+            source.limits.check("columns", len(cells))
+        if cells and line[0] in skipped:
+            grid.put_aside(line)
+        elif cells:
+            yield line
+
+
+def _top(rows: Iterator[Line], source: Source, preview: Preview) -> list[Line]:
+    top, counted, n_cells = [], 0, 0
+    try:
+        for line in rows:
+            top.append(line)
+            if line[0] > source.header_line and not line[1][0].startswith("# "):
+                counted, n_cells = counted + 1, n_cells + len(line[1])
+            if counted >= _TOP_LINES or n_cells > _TOP_CELLS or len(top) > 20 * _TOP_LINES:
+                break
+    finally:  # The lines before a broken one help to mend it.
+        preview.add_first(top)
+    return top
+
+
+def _without_remarks(
+    body: Iterator[Line], top: list[Line], layout: Layout, grid: Grid, source: Source
+) -> Iterator[Line]:
+    headers, kept = [top[i][1] for i in layout.header], set(source.keep_lines)
+    for line in body:
+        cells = line[1]
+        remark = _REMARK.match(cells[0])
+        is_other = cells in headers or (
+            remark and _is_remark(cells, bool(remark["marked"]), layout.profile)
+        )
+        if is_other and line[0] not in kept:
+            grid.put_aside(line)
+        else:
+            yield line
+
+
+def _is_remark(cells: list[str], is_marked: bool, profile: Profile) -> bool:
+    """A row may start like one too, but then it has its numbers, or says that they are missing."""
+    if profile.is_data(cells) or not profile.typed:
+        return False
+    right, wrong = profile.matches(cells)
+    if is_marked:
+        return right <= wrong
+    filled = [cell for cell in cells if cell.strip()]
+    says_missing = "missing" in map(kind_of_cell, filled)
+    is_short = len(filled) <= max(profile.width // 2, 1) and not profile.is_described(cells)
+    return is_short and right <= wrong and not says_missing
 
 
 def _store(batch: list[list[str]], grid: Grid, pieces: list[list[Texts]], above: int) -> None:
@@ -90,74 +179,3 @@ def _store(batch: list[list[str]], grid: Grid, pieces: list[list[Texts]], above:
         # Free text has about as many shapes as cells, and a thousand tell as much as a million.
         if len(grid.shape_counts[j]) < 5000:
             grid.shape_counts[j].update(shapes(cells))
-
-
-def _trimmed(row: list[str], limits: Limits) -> list[str]:
-    while row and not row[-1].strip():
-        row.pop()
-    limits.check("columns", len(row))
-    return row
-
-
-def _joined(row: Iterable[str]) -> str:
-    return " ".join(filter(None, map(str.strip, row)))
-
-
-def _is_footer(row: list[str], usual: int) -> bool:
-    filled = [cell.strip() for cell in row if cell.strip()]
-    is_remark = len(filled) == 1 < usual and (
-        ":" in filled[0] or filled[0].count(" ") >= 3 or filled[0] == "```"
-    )
-    is_total = bool(_TOTAL.fullmatch(filled[0].rstrip(":")))
-    return kind_of_cell(filled[0]) == "text" and (is_remark or is_total)
-
-
-def _find_header(top: list[list[str]], told: str) -> tuple[int | None, int]:
-    """The place of the header, if there is one, and of the first row of data."""
-    kinds = [[kind_of_cell(cell) for cell in row[:100]] for row in top]
-    filled = [sum(bool(cell.strip()) for cell in row) for row in top]
-    typed = {}  # the columns of numbers or of dates, judged by the lower lines
-    for j, column in enumerate(zip_longest(*kinds[len(top) // 2 :], fillvalue="missing")):
-        present = Counter(kind for kind in column if kind != "missing")
-        if present and (kind := present.most_common(1)[0][0]) != "text":
-            typed[j] = kind
-
-    def count(i: int, wanted: str | None = None) -> int:
-        return sum(kinds[i][j : j + 1] == [wanted or kind] for j, kind in typed.items())
-
-    usual = sorted(filled)[len(top) // 2]
-    data = next((i for i in range(len(top)) if count(i) and 2 * filled[i] > usual), 0)
-    # Words stand over the numbers in a header. A title has fewer cells.
-    above = [i for i in range(data) if filled[i] >= min(2, usual) and count(i, "text")]
-    header = max(above, key=lambda i: _likeness_to_names(top[i]), default=None)
-    numbered = count(data, "text") or _counts_up(top[data : data + 2])
-    if header is None and told != "no" and (told == "yes" or numbered or not typed):
-        return data, data + 1
-    if header is None or told == "no":
-        start = next(i for i in range(data + 1) if i == data or filled[i] > 1 or usual == 1)
-        return None, start if header is None else header
-    # A line of units may follow the header. Any other line there is a row with its numbers missing.
-    first = header + 1
-    while first < data and count(first, "text"):
-        others = [cell.strip() for j, cell in enumerate(top[first]) if j not in typed]
-        if any(kind_of_cell(cell) != "missing" and cell[0] not in "([" for cell in others):
-            break
-        first += 1
-    return header, first
-
-
-def _likeness_to_names(row: list[str]) -> int:
-    """Names differ from one another, and are not labels such as "Exported:"."""
-    return len({cell for cell in row if kind_of_cell(cell) != "missing" and not cell.endswith(":")})
-
-
-def _counts_up(rows: list[list[str]]) -> bool:
-    """Whether the first row alone is like 2024, 2025, 2026 or 0, 1, 2."""
-
-    def counts(row: list[str]) -> bool:
-        whole = [int(cell) for cell in row if cell.strip().isdecimal() and len(cell) < 9]
-        if len(whole) < max(2, len(row) - 1) or not (whole[0] == 0 or 1900 < whole[0] < 2100):
-            return False
-        return all(b == a + 1 for a, b in pairwise(whole))
-
-    return list(map(counts, rows)) == [True, False]

@@ -15,6 +15,7 @@ import numpy as np
 from iforest.utils.arrays import Floats
 
 MISSING = {"", "-", "--", "–", "—", "?", ".", "n/a", "n.a.", "na", "nan", "null", "none", "#n/a"}
+MISSING |= {"..", "...", "…", ":"}  # as statistical offices write it
 
 _DIGITS = [chr(first + i) for first in (0x30, 0x660, 0x6F0, 0x966, 0xFF10) for i in range(10)]
 _SPACES = "\xa0\u202f\u2009\u200e\u200f\u061c"
@@ -48,6 +49,9 @@ _CORE = {
     )
     for name, mark, group in [("point", ".", ","), ("comma", ",", ".")]
 }
+# Statistical offices mark a figure as provisional or estimated with a sign or a letter.
+_FOOTNOTE = re.compile(r" *(?:\*+|[†‡]|[(\[][a-zA-Z]{1,2}[)\]]|(?<=%) ?[a-z]{1,2})$")
+_FLAG = re.compile(r"[abcefinpruxz]|[bp]?e|ep|bp|pr|[EPR]")  # but no k, m or other unit
 _WORD = re.compile(r"[^\W\d]{6}")
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -87,13 +91,14 @@ def form(shape: str) -> Form | None:
 
 @lru_cache(maxsize=4096)
 def _form(shape: str) -> Form | None:
-    match = _AROUND.fullmatch(shape)
+    match = _AROUND.fullmatch(_FOOTNOTE.sub("", shape))
     if not match:
         return None
     core, signs = match["core"], "".join(match[k] or "" for k in ("open", "sign", "inner", "after"))
     signs += match["close"] or ""
     marks = tuple(name for name, pattern in _CORE.items() if pattern.fullmatch(core))
-    if not marks or signs not in ("", "+", "-", "()"):
+    is_list_item = core.endswith(".") and len(match["suffix"] or "") > 3  # as in "1. White"
+    if not marks or is_list_item or signs not in ("", "+", "-", "()"):
         return None
     in_doubt = len(marks) == 2 and ("." in core or "," in core)
     unit = Unit(match["prefix"] or "", match["suffix"] or "")
@@ -130,10 +135,28 @@ def main_unit(counts: Counter[str]) -> Unit:
     for shape, count in counts.items():
         if how := form(shape):
             units[how.unit] += count
+    suffixes = {unit.suffix for unit in units}
+    for unit in list(units):
+        # One letter all the way down is a unit, such as p for pence or Cr for crore.
+        is_sign = unit.suffix.upper() == "DR" or (unit.suffix.upper() == "CR" and len(suffixes) > 1)
+        if is_sign or (_FLAG.fullmatch(unit.suffix) and len(suffixes) > 1):
+            units[Unit(unit.prefix)] += units.pop(unit)
     for unit, count in units.most_common():
         if any(unit) and (2 * count >= units.total() or re.fullmatch(_MONEY, "".join(unit))):
             return unit
     return Unit()
+
+
+def sign_in(how: Form | None, unit: Unit) -> int:
+    """The sign of a number in a column of this unit, or 0 if it is no number of that column."""
+    if not how:
+        return 0
+    if "".join(how.unit) in ("", "".join(unit)):
+        return how.sign
+    prefix, suffix = how.unit
+    if suffix.upper() in ("DR", "CR") and prefix in ("", unit.prefix):
+        return -how.sign if suffix.upper() == "CR" else how.sign
+    return how.sign if _FLAG.fullmatch(suffix) and unit == Unit(prefix) else 0
 
 
 def read(cells: list[str], mark: str, unit: Unit) -> Floats:
@@ -141,13 +164,14 @@ def read(cells: list[str], mark: str, unit: Unit) -> Floats:
 
     masked = shapes(cells)
     forms = {shape: form(shape) for shape in set(masked)}
+    signs = {shape: sign_in(how, unit) for shape, how in forms.items()}
 
     def one(cell: str, shape: str) -> float:
         how = forms[shape]
-        if not how or "".join(how.unit) not in ("", "".join(unit)):
+        if not how or not signs[shape]:
             return np.nan
         plain = _TO_FLOAT[mark if how.in_doubt else how.marks[0]]
-        return how.sign * float(cell[how.digits].translate(plain))
+        return signs[shape] * float(cell[how.digits].translate(plain))
 
     values = np.fromiter(map(one, cells, masked, strict=False), float, len(cells))
     values[np.isinf(values)] = np.nan

@@ -7,8 +7,6 @@ from iforest_lab.messages import RefusalError
 from iforest_lab.tables.frames import FrameColumns, columns_of
 from iforest_lab.tables.source import Source
 
-MAGIC = b"PAR1"
-
 
 def read_parquet(source: Source) -> FrameColumns:
     """Its size is checked from its own description, before anything is unpacked."""

@@ -17,12 +17,16 @@ _LABEL = re.compile(
 _CLASS_WORDS = {"label", "class", "target"}  # These may have several values; the others have two.
 _NUMBERED = (
     "vendor|supplier|customer|cust|client|merchant|merch|employee|member|user|store|card|invoice"
-    "|inv|account|acct|acc|konto|iban|mcc|order|product|policy|cheque|check|record|rec|serial"
+    "|inv|account|acct|acc|konto|iban|mcc|order|product|policy|cheque|check|record|rec|serial|flight"
 )
 _CODE = re.compile(
     rf".*(({_NUMBERED})(num|number|no|id|code|key)|zip|zip5|zipcode|post(al)?code|plz|nummer|nr)"
 )
-_CODE_IF_WHOLE = re.compile(rf"(\w+ )?({_NUMBERED}|postal)|.+ (num|number|no|#)|(no|رقم|شماره) .+")
+_CODE_IF_WHOLE = re.compile(
+    rf"(\w+ )?({_NUMBERED}|postal|[cpu]id)|.+ (num|number|no|#)|(no|رقم|شماره) .+"
+)
+YEAR_WORDS = {"year", "years", "yr", "yrs", "jahr", "سال", "السنة"}
+_COUNTED = {"age", "ages", "alter", "سن", "العمر", *YEAR_WORDS}
 _QUANTITY_WORDS = {"amount", "total", "sum", "count", "per", "of", "days", "mean", "average", "snr"}
 
 
@@ -49,9 +53,11 @@ def usual_role(name: str, kind: str, cells: Texts, numbers: Floats | None, has_u
         return "label"
     if kind == "date" or (words == ["time"] and len(known) > 7 and (np.diff(known) >= 0).all()):
         return "time"
+    if kind == "identifier" and _COUNTED.intersection(words) and words[-1] not in ("id", "code"):
+        return "quantity"  # Ages and years are often consecutive.
     if kind == "identifier" or (not has_unit and _names_a_code(words, whole and len(known) > 0)):
         return "code"
-    if numbers is not None or not some:
+    if (numbers is not None and kind != "text") or not some:
         return "quantity"
     return "name" if len(set(some)) > 0.9 * len(some) else "category"
 

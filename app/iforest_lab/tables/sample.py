@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 
 from iforest.utils.progress import finish
+from iforest_lab.tables.reading import read_table
 from iforest_lab.tables.source import Source
-from iforest_lab.tables.table import Table, read_table
+from iforest_lab.tables.table import Table
 
 # Rows, counted from 0.
 TYPO, SLOW, MISMATCH, GENEROUS, RARE_DEPOT, GAP = 216, 87, 141, 158, 202, 29

@@ -1,5 +1,6 @@
 """A column of dates or times as numbers, so that rows can be put in order."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -10,8 +11,8 @@ import numpy as np
 
 from iforest.utils.arrays import Floats
 from iforest_lab.messages import RefusalError, trimmed
+from iforest_lab.tables.column import Column
 from iforest_lab.tables.numerals import MISSING
-from iforest_lab.tables.table import Column
 
 _EPOCH = datetime(1970, 1, 1)
 _DAY_OR_MONTH_FIRST = [
@@ -28,6 +29,7 @@ _DATES = [
     ),
     " ",  # a time of day alone
 ]
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])")
 _CLOCKS = "", "%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p"
 _TICKS = (600, "%H:%M:%S"), (86_400, "%H:%M"), (4 * 86_400, "%m-%d %H:%M")  # by seconds spanned
 
@@ -82,6 +84,8 @@ def _parsers(example: str) -> Iterator[Callable[[str], datetime]]:
     if _can_read(datetime.fromisoformat, example):
         yield datetime.fromisoformat
         return
+    if _QUARTER.fullmatch(example):
+        yield _start_of_quarter
     for date in _DATES:
 
         def parse(cell: str, date: str = date) -> datetime:
@@ -94,6 +98,12 @@ def _parsers(example: str) -> Iterator[Callable[[str], datetime]]:
 
         if example and _can_read(parse, example):
             yield parse
+
+
+def _start_of_quarter(cell: str) -> datetime:
+    if not (quarter := _QUARTER.fullmatch(cell)):
+        raise ValueError(cell)
+    return datetime(int(quarter[1]), 3 * int(quarter[2]) - 2, 1)
 
 
 def _can_read(parse: Callable[[str], datetime], cell: str) -> bool:

@@ -103,6 +103,11 @@ class Lesson(param.Parameterized):
         return False
 
     @property
+    def keepsake(self) -> dict[str, object] | None:
+        """What the browser must keep to bring that back: see static/page/keeping.js."""
+        return None
+
+    @property
     def tick_after(self) -> int | None:
         """Milliseconds until the page should call `tick`, during an animation."""
         return None

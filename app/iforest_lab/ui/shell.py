@@ -93,6 +93,7 @@ class Shell:
                 "dir": str(say("language.direction")),
                 "style": theme.css_variables(),
                 "disconnected": plain(say("lab.disconnected")),
+                "disconnected_unkept": plain(say("lab.disconnected_unkept")),
                 "failure": plain(say("lab.failure")),
             }
         self.page.content = {
@@ -100,6 +101,7 @@ class Shell:
             "frame": frame,
             "lesson": lesson.key,
             "link": links.write(lesson, visit.preferences),
+            "keepsake": lesson.keepsake,
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
             "answered": answered,

@@ -1,4 +1,5 @@
 import hashlib
+import os
 import re
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from iforest_lab import explain
 from iforest_lab.cli import main, tables
 from tests.iforest_lab.files import INPUTS, ORDERS, download, opened, rows_of
 from tests.iforest_lab.visits import settle
@@ -64,7 +66,7 @@ def test_an_output_never_replaces_the_input_and_a_failure_leaves_nothing(
     assert main(["score", str(table), "-o", str(alias)]) == 1
     assert "would overwrite the input" in capsys.readouterr().err
 
-    def fail_midway(findings, write, for_excel):
+    def fail_midway(findings, write, *_):
         write(b"half")
         yield 0.5
         raise OSError("the disk is full")
@@ -105,3 +107,69 @@ def test_a_terminal_is_shown_progress_and_a_file_is_not(tmp_path, monkeypatch, c
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
         main(["score", str(INPUTS / "orders.csv"), "-o", str(tmp_path / "out")])
         assert ("Scoring…" in capsys.readouterr().err) == is_terminal
+
+
+def run(*arguments, **options):
+    return subprocess.Popen([sys.executable, "-m", "iforest_lab", *map(str, arguments)], **options)
+
+
+def test_the_output_is_written_although_no_one_reads_the_notes(tmp_path):
+    with run(
+        "score", INPUTS / "orders.csv", "-o", tmp_path / "out", stderr=subprocess.PIPE
+    ) as scoring:
+        scoring.stderr.close()
+    assert (scoring.returncode, len(rows_of((tmp_path / "out").read_bytes()))) == (0, 40)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_being_stopped_leaves_no_copy_of_the_data(tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "x\n" + "".join(f"{i * i % 9973}\n" for i in range(99_999))
+    )
+    with run("score", table, "-o", tmp_path / "out", stderr=subprocess.PIPE) as scoring:
+        scoring.stderr.readline()
+        assert len(list(tmp_path.iterdir())) == 2
+        scoring.terminate()
+    assert (scoring.returncode, list(tmp_path.iterdir())) == (143, [table])
+
+
+def test_what_is_read_only_is_named_and_left_alone(tmp_path, capsys, monkeypatch):
+    (out := tmp_path / "out.csv").write_text("earlier")
+    out.chmod(0o444)
+    assert main(["score", str(INPUTS / "orders.csv"), "-o", str(out)]) == 1
+    assert (f"{out} is read-only" in capsys.readouterr().err, out.read_text()) == (True, "earlier")
+
+    def refuse(path, *_):  # An administrator, as in CI, can write in any folder.
+        raise PermissionError(13, "Permission denied", path)
+
+    monkeypatch.setattr(os, "mkdir", refuse)
+    assert main(["score", str(INPUTS / "orders.csv"), "-o", str(tmp_path / "new.csv")]) == 1
+    assert capsys.readouterr().err.endswith(f"in the folder {tmp_path}: Permission denied.\n")
+
+
+@pytest.mark.parametrize("name", ["-x.csv", "two  spaces.csv"])
+def test_the_report_s_command_repeats_a_mended_reading_of_an_awkward_name(
+    name, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path(name).write_text("Orders\n" + ORDERS, encoding="utf-8")
+    mending = (
+        "--header-line 2 --skip-line 19 --missing 7 --missing -1 --missing-codes no --trees 20"
+    )
+    assert main(["report", f"./{name}", "-o", "first.html", *mending.split()]) == 0
+    report = Path("first.html").read_text(encoding="utf-8")
+    assert "of 39 rows" in report
+    assert main(shlex.split(unescape(re.search("<code>iforest-lab (.*?)</code>", report)[1]))) == 0
+    assert Path("report.html").read_text(encoding="utf-8") == report
+
+
+def test_a_frame_s_report_names_no_file(tmp_path):
+    explain({"x": [1, 2, 3, 99]}, trees=10).report(tmp_path / "report.html")
+    assert not re.search(r"\.csv|<code>iforest-lab", (tmp_path / "report.html").read_text("utf-8"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+@pytest.mark.parametrize("command", ["score", "report"])
+def test_a_file_name_need_not_be_unicode(command, tmp_path):
+    (path := tmp_path / os.fsdecode(b"K\xf6ln.csv")).write_text(ORDERS, encoding="utf-8")
+    assert main([command, str(path), "-o", str(tmp_path / "out"), "--trees", "10"]) == 0

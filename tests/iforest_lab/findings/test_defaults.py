@@ -1,17 +1,17 @@
 """What is flagged when nothing is chosen, and whether the sentences are true."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import ensemble
 
 from iforest_lab import explain
 from iforest_lab.findings.summary import Summary
-from tests.iforest_lab.files import judge, read
+from tests.iforest_lab.files import INPUTS, judge, read
 from tests.iforest_lab.findings.made_up import staff
 from tests.iforest_lab.findings.test_analysis import table_of
 from tests.iforest_lab.findings.test_reference import numbers_in
@@ -48,7 +48,7 @@ def test_values_that_the_trees_miss_are_flagged_with_their_column(shape, count, 
 
 
 def test_one_odd_year_among_columns_that_move_together():
-    found = explain(Path(__file__).parent / "inputs" / "years-as-headers.csv")
+    found = explain(INPUTS / "years-as-headers.csv")
     why = found.why(int(found.ranks.argmin()))
     assert (why.name, why.column, found.flagged[7]) == ("Region H", "2022", True)
 
@@ -131,3 +131,29 @@ def test_each_sentence_is_true_of_the_table(n, kinds, typo, seed):
             assert value == X[explanation.row, j]
             assert not low <= value <= high
             assert ((low <= X[others, j]) & (X[others, j] <= high)).mean() >= 0.9
+
+
+def test_a_pair_that_is_no_straight_line_is_not_called_broken():
+    level = np.random.default_rng(0).choice([0, 1, 2, 3, 4], 3000, p=[0.45, 0.2, 0.2, 0.143, 0.007])
+    table = pd.DataFrame({"level": level, "fee": np.array([0, 10, 20, 30, 12])[level]})
+    assert "go together" not in explain(table, trees=20).why(int(level.argmax())).note
+
+
+def test_a_greatest_value_that_many_share_is_called_high_and_a_year_has_no_separator():
+    speeds = [*range(90, 240, 10), *[432] * 8]
+    model = ensemble.IsolationForest(contamination=0.5, random_state=0).fit(np.c_[speeds])
+    found = explain({"speed": speeds}, model, top=23)
+    assert "neither" not in found.why(22).sentence
+    found = explain({"year": [1990, 1995, 1992, 1999, 2004, 1991, 1995, 2001, 1859]}, trees=20)
+    assert found.why(8).sentence.startswith(
+        "year is 1859, where most rows lie between 1990 and 2004"
+    )
+
+
+def test_lengths_of_time_are_quantities_and_an_index_can_hold_the_group_and_the_time():
+    table = staff()[["grade"]].assign(wait=pd.to_timedelta(staff().age, "min"))
+    table["quarter"] = pd.period_range("1930Q1", periods=400, freq="Q")
+    table.loc[7, "wait"] = pd.Timedelta(days=40)
+    found = explain(table.set_index(["grade", "quarter"]), within="grade", time="quarter", trees=20)
+    assert found.why(7).sentence.startswith("wait is 3,456,000 s")
+    assert str(found.episodes[0].start) == "1931-10-01 00:00:00"

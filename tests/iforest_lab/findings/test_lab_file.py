@@ -1,10 +1,12 @@
 import io
+import json
 import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iforest_lab.cli import main
 from tests.compatibility.test_lab_files import SAVED
 from tests.iforest_lab.files import download, opened, upload
 from tests.iforest_lab.visits import html, settle, status, visit
@@ -36,4 +38,28 @@ def test_a_damaged_lab_file_opens_or_is_refused_and_loses_nothing(name, data):
     lab = visit("lesson=explain&trees=10&row=3")
     before = status(lab)
     upload(lab, "work.iflab", file.getvalue())
-    assert status(lab) == before if lab.notices else " ranks " in status(lab)
+    is_refused = any(notice.key != "file.bad_settings" for notice in lab.notices)
+    assert status(lab) == before if is_refused else " ranks " in status(lab)
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "value"),
+    [("settings", "trees", "5"), ("settings", "changed", "99"), ("reading", "decimal", "dot")],
+)
+def test_one_bad_setting_is_named_and_the_rest_opens(part, name, value, tmp_path, capsys):
+    lab = opened("orders.csv")
+    lab.handle("choose", 29)
+    path = tmp_path / "work.iflab"
+    with (
+        zipfile.ZipFile(io.BytesIO(download(lab, "lab"))) as old,
+        zipfile.ZipFile(path, "w") as new,
+    ):
+        manifest = json.loads(old.read("lab.json"))
+        manifest[part][name] = value
+        new.writestr("lab.json", json.dumps(manifest))
+        new.writestr("table", old.read("table"))
+    again = upload(visit("lesson=explain"), "work.iflab", path.read_bytes())
+    assert status(again) == status(lab)
+    assert f"have their defaults: {name}." in html(again)
+    assert main(["score", str(path)]) == 0
+    assert f"have their defaults: {name}." in capsys.readouterr().err

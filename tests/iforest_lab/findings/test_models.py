@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 from sklearn import compose, decomposition, ensemble, feature_selection, impute
 from sklearn import preprocessing as steps
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import make_pipeline
 
 import iforest
@@ -43,7 +44,6 @@ PIPELINES = {
     "log": lambda: pipeline(steps.FunctionTransformer(np.log), steps.MinMaxScaler()),
     "reversed": lambda: pipeline(steps.FunctionTransformer(np.negative)),
     "box-cox": lambda: pipeline(steps.PowerTransformer("box-cox")),
-    "quantiles": lambda: pipeline(steps.QuantileTransformer(n_quantiles=100)),
     "our forest": lambda: pipeline(
         steps.StandardScaler(), last=iforest.IsolationForest(60, contamination=0.03, random_state=0)
     ),
@@ -167,3 +167,93 @@ def test_a_pipeline_s_what_if_is_its_own_and_survives_in_a_lab_file(name):
 def test_what_cannot_be_done_is_named(model, options, cause):
     with pytest.raises(ValueError, match=cause):
         explain(NEW, model, **options)
+
+
+class OwnStep(TransformerMixin, BaseEstimator):
+    """It does not say what it was fitted on."""
+
+    def __init__(self, work):
+        self.work = work
+
+    def fit(self, X, y=None):
+        return self
+
+    def transform(self, X):
+        return self.work(X)
+
+
+def log_in_place(X):
+    X["pay"] = np.log(X["pay"])
+    return X[["pay", "age"]]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda X: X[["pay", "age"]],
+        log_in_place,
+        lambda X: X[["pay"]].assign(grade=X.grade.cat.codes),
+        lambda X: pd.get_dummies(X),
+        lambda X: X[["pay"]].assign(hour=X.index.hour, each=X.pay / X.age),
+    ],
+)
+def test_a_step_of_the_user_s_own_gets_their_frame_with_its_types_and_index(work):
+    rows = (
+        staff().astype({"grade": "category"}).set_axis(pd.date_range("2026", periods=400, freq="h"))
+    )
+    model = make_pipeline(OwnStep(work), forest()).fit(rows[:300].copy())
+    new = rows[300:].copy()
+    new.iloc[3, 1] = 9e7
+    found = explain(new, model)
+    assert new.pay.iloc[3] == 9e7
+    assert found.scores == pytest.approx(-model.score_samples(new.copy()), abs=1e-9)
+    assert found.why(3).column == "pay"
+
+
+def test_steps_that_cannot_be_traced_say_so_and_a_mix_never_takes_a_column_s_name():
+    rows = staff()[NUMBERS]
+    changes = make_pipeline(OwnStep(lambda X: X.diff().fillna(0)), forest()).fit(rows)
+    found = explain(rows, changes)
+    assert "cannot be traced to single columns" in found.summary
+    assert found.columns == ["input 1", "input 2", "input 3"]
+    found = explain(rows[:50], make_pipeline(steps.Normalizer(), forest()).fit(rows))
+    assert found.why(int(found.ranks.argmin())).column.removeprefix("transformed ") in NUMBERS
+    assert len(found.why(0).contributions) == len(found.columns) == 6
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        steps.KBinsDiscretizer(5, encode="ordinal"),
+        steps.KBinsDiscretizer(5, encode="onehot-dense"),
+        steps.SplineTransformer(),
+        steps.QuantileTransformer(n_quantiles=50),
+        steps.FunctionTransformer(lambda X: X.clip(upper=9)),
+    ],
+)
+def test_a_step_that_flattens_the_ends_gives_no_false_range(step):
+    rows = pd.DataFrame(np.random.default_rng(0).lognormal(size=(1500, 2)), columns=["a", "b"])
+    model = make_pipeline(step, forest()).fit(rows)
+    found = explain(rows[:1000], model)
+    assert list(found.flagged) == list(model.predict(rows[:1000]) < 0)
+    assert "not checked for far-out values: a, b" in found.summary
+
+
+def test_columns_that_are_seldom_or_never_cut_give_no_false_flags():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.normal(size=(600, 200)).round(3)).add_prefix("x")
+    rows["late"], rows["errors"] = np.where(random.random(600) < 0.3, np.nan, 0), 0
+    for columns in list(rows), ["x0", "late", "errors"]:
+        model = forest().fit(rows[columns])
+        found = explain(rows[:500], model)
+        assert list(found.flagged) == list(model.predict(rows[:500][columns]) < 0)
+    assert "not checked for far-out values: late, errors" in found.summary
+
+
+def test_a_file_is_read_for_a_model_as_a_program_would_read_it(tmp_path):
+    rows = staff()[NUMBERS].assign(on_call=np.arange(400) % 5 == 0)
+    rows.loc[:9, "hours"] = -999
+    rows.to_csv(tmp_path / "staff.csv", index=False)
+    for model in forest().fit(rows), make_pipeline(steps.StandardScaler(), forest()).fit(rows):
+        found = explain(tmp_path / "staff.csv", model)
+        assert found.scores == pytest.approx(-model.score_samples(rows), abs=1e-9)

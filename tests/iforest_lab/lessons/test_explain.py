@@ -158,3 +158,32 @@ def test_one_new_row_opens_beside_a_reference_in_either_order(reference_first):
     lab.handle("drop_reference")
     assert [notice.key for notice in settle(lab).notices] == ["file.few_rows"]
     assert status(upload(lab, "other.csv", b"x\n1\n5\n90\n")).startswith("Row 3 ranks 1 of 3")
+
+
+def test_another_reading_keeps_the_chosen_columns_row_and_line():
+    lab = opened("orders.csv")
+    for action in (
+        ("toggle", 2),
+        ("toggle", 4),
+        ("choose", 29),
+        ("set", "by", "top"),
+        ("set", "top", "3"),
+    ):
+        lab.handle(*action)
+    for action in ("set", "decimal", "point"), ("mark_line", 3, "aside"), ("mark_missing", "25.7"):
+        lab.handle(*action)
+        assert [feature.name for feature in settle(lab).lesson.ranking.features] == [
+            "branch",
+            "amount",
+            "minutes",
+        ]
+        assert status(lab).startswith("5030 ranks")
+        assert (lab.lesson.findings.count, lab.notices) == (3, [])
+    assert (len(lab.lesson.data), lab.lesson.findings.note(0)[:16]) == (39, "minutes is 25.7,")
+    lab.handle("mark_line", 3, "data")
+    assert len(settle(lab).lesson.data) == 40
+
+
+def test_a_small_table_does_not_shrink_the_top_for_the_next():
+    lab = upload(visit("lesson=explain&trees=10"), "t.csv", b"x\n1\n5\n90\n")
+    assert (lab.lesson.top, upload(lab, "orders.csv", ORDERS.encode()).lesson.top) == (3, 10)

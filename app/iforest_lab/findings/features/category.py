@@ -8,7 +8,7 @@ from iforest.utils.arrays import Floats
 from iforest_lab.findings.features import far
 from iforest_lab.findings.features.quantity import Baseline, Feature, Rows
 from iforest_lab.findings.features.spread import ascending
-from iforest_lab.tables.table import Column
+from iforest_lab.tables.column import Column
 
 RARE_SHARE = 0.05  # A value is rare if at most this share of rows have one that is as rare.
 

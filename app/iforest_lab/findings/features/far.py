@@ -44,17 +44,17 @@ def within_own(ascending: Floats, least_sd: float = 6) -> FarLimits:
     return FarLimits(low, float(ascending[len(ascending) // 2]), high)
 
 
-def one_span_beyond(ascending: Floats) -> FarLimits:
+def spans_beyond(ascending: Floats, spans: float = 1) -> FarLimits:
     """For new values: further outside the training range than that range is wide."""
     if not len(ascending):
         return FarLimits()
     least, middle, most = map(float, ascending[[0, len(ascending) // 2, -1]])
-    return FarLimits(least - (most - least), middle, most + (most - least))
+    return FarLimits(least - spans * (most - least), middle, most + spans * (most - least))
 
 
 def beyond_reference(ascending: Floats) -> FarLimits:
     """For new values: outside the reference's range, and far by either rule."""
-    gap, span = within_own(ascending), one_span_beyond(ascending)
+    gap, span = within_own(ascending), spans_beyond(ascending)
     if len(ascending) < 8:  # So few rows say little about their range.
         return gap
     low, high = min(gap.low, float(ascending[0])), max(gap.high, float(ascending[-1]))

@@ -11,7 +11,9 @@ from iforest_lab.findings.features import far
 from iforest_lab.findings.features.category import Category
 from iforest_lab.findings.features.quantity import Baseline, Feature, Rows
 from iforest_lab.findings.models.model import Input, Model
-from iforest_lab.tables.table import Column
+from iforest_lab.tables.column import Column
+
+_CUTS_FOR_A_RANGE = 100
 
 
 class ModelFeature(Feature):
@@ -36,6 +38,11 @@ class ModelFeature(Feature):
             return seen if self._is_plain and np.isfinite(seen) else None
         own, first = self._curve.T[:2]
         return float(np.interp(seen, first, own)) if first[0] < first[-1] else None
+
+    def excess(self, values: Floats, rows: Rows) -> Floats:
+        """A mix may be further out than the column that put it there, which is the one to name."""
+        excess = super().excess(values, rows)
+        return excess.clip(max=1) if self.index < 0 else excess
 
     def can_be_reason(self, value: float, row: int) -> bool:
         return self.gap_note == "model" or super().can_be_reason(value, row)
@@ -72,19 +79,35 @@ def model_features(case: Case, model: Model) -> Iterator[Feature]:
 
 
 def _from_rows(reference: Floats | None) -> Baseline:
-    return (
-        Baseline() if reference is None else Baseline("reference", reference, far.one_span_beyond)
-    )
+    return Baseline() if reference is None else Baseline("reference", reference, far.spans_beyond)
 
 
 def _from_record(model: Model, given: Input) -> Baseline:
-    is_readable = given.curve is not None or given.column is None or model.X is None
-    values = training_data.quantiles(model.forest, given.places[0]) if is_readable else None
-    if values is not None and given.curve is not None:
+    unknown = Baseline("record", np.empty(0))
+    if given.curve is None and given.column is not None and model.X is not None:
+        return unknown
+    values = training_data.quantiles(model.forest, given.places[0])
+    if values is None:
+        return unknown
+    # The fewer cuts a column has, the further its thresholds fall short of its range.
+    spans = max(1, _CUTS_FOR_A_RANGE / (model.forest.nodes.column == given.places[0]).sum())
+    is_open = True, True
+    if given.curve is not None:
         own, seen = given.curve.T[:2]
-        rising = slice(None, None, 1 if seen[0] < seen[-1] else -1)
-        values = np.interp(values, seen[rising], own[rising])
-    return Baseline("record", np.empty(0) if values is None else values, far.one_span_beyond)
+        own, seen = (own, seen) if seen[0] < seen[-1] else (own[::-1], seen[::-1])
+        # Past the end of a step such as a clip or a bin, all values become the same one.
+        span = values[-1] - values[0]
+        if np.mean(np.minimum(values - seen[0], seen[-1] - values) < span / 100) > 0.05:
+            return unknown
+        is_open = values[0] - span / 10 > seen[0], values[-1] + span / 10 < seen[-1]
+        is_open = is_open if own[0] < own[-1] else is_open[::-1]
+        values = np.interp(values, seen, own)
+
+    def limits(in_order: Floats) -> far.FarLimits:
+        low, middle, high = far.spans_beyond(in_order, spans)
+        return far.FarLimits(low if is_open[0] else -np.inf, middle, high if is_open[1] else np.inf)
+
+    return Baseline("record", values, limits)
 
 
 def _mix(case: Case, model: Model, given: Input) -> Feature:

@@ -10,7 +10,7 @@ from iforest_lab.findings.features.far import FarLimits, times_too_far
 from iforest_lab.findings.features.quantity import FEW_ROWS, Baseline, Feature, Rows, Usual
 from iforest_lab.findings.features.spread import Spread, ascending
 from iforest_lab.messages import say
-from iforest_lab.tables.table import Column
+from iforest_lab.tables.column import Column
 
 LEAST_PEERS = 8  # The rows of a smaller group are compared with all rows.
 _BORROWED_ROWS = 5  # A group's width is blended with the common one, as if from this many rows.

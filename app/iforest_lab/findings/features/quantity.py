@@ -11,7 +11,8 @@ from iforest.utils.arrays import Bools, Floats, Ints
 from iforest_lab.findings.features import far
 from iforest_lab.findings.features.spread import Spread, ascending
 from iforest_lab.messages import label, number, say
-from iforest_lab.tables.table import Column
+from iforest_lab.tables.column import Column
+from iforest_lab.tables.roles import YEAR_WORDS, words_of
 
 type Rows = Ints | slice
 FEW_ROWS = 21  # Up to here, "most rows" would reach out to the very value that is in question.
@@ -134,12 +135,18 @@ class Feature:
         most = int(np.clip(3 - np.floor(np.log10(min(width, 1e300))), 2, 290))
         return next((d for d in range(min(most, 12)) if (some.round(d) == some).all()), most)
 
+    @cached_property
+    def _is_year(self) -> bool:
+        return 1000 <= self.spread.median <= 2200 and bool(
+            YEAR_WORDS.intersection(words_of(self.name))
+        )
+
     def show(self, value: float, trim: bool = False) -> str:
         """A value in the table's own units. With `trim`, without the zeros that end it."""
         if abs(value) >= 1e15 or self.decimals > 9:
             digits = f"{abs(value):.6g}"
         else:
-            digits = number(abs(value), self.decimals)
+            digits = number(abs(value), self.decimals).replace(",", "" if self._is_year else ",")
             digits = digits.rstrip("0").rstrip(".") if trim and "." in digits else digits
         prefix, suffix = self.column.unit if not self.is_category else ("", "")
         suffix = f" {suffix}" if suffix and suffix[0] not in "%°" else suffix

@@ -58,6 +58,10 @@ class Spread:
         high, low = float(np.mean(self.values >= value)), float(np.mean(self.values <= value))
         return ("high", high) if high <= low else ("low", low)
 
+    def is_in_the_middle(self, value: float) -> bool:
+        """Whether more than a quarter of the values lie beyond it on each side."""
+        return bool(min(np.mean(self.values > value), np.mean(self.values < value)) > 0.25)
+
     @cached_property
     def has_long_tail(self) -> bool:
         """Whether the largest sizes dwarf the common ones, as amounts of money often do."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 
 from iforest import IsolationForest, from_sklearn, training_data
 from iforest.utils.arrays import Floats
+from iforest_lab.findings.models.given import Given
 from iforest_lab.findings.models.model import Input, Model, plain_inputs
 from iforest_lab.findings.models.probing import find_inputs
 from iforest_lab.tables.frames import FrameColumns
@@ -73,42 +74,39 @@ class Fitted:
             X = np.array([_floats(table.values[j]) for j in columns]).T
             return Model(self.forest, plain_inputs(columns), self.line, self._was_fitted_on(X))
 
-        def transform(values: list[list[Any]]) -> Floats:
-            return self._transform(self._as_given(values, table.native))
-
-        values = [table.values[j] for j in columns]
-        X = self._seen(table, columns)
-        names = [str(name) for name in self.names or (f"x{j}" for j in range(len(columns)))]
-        inputs = find_inputs(transform, values, names, self._place_names())
-        known = reference and self._seen(reference, self.columns_in(reference, "reference"))
-        inputs = [_in_table(given, columns) for given in inputs]
+        given, X = self._through_steps(table, columns)
+        names = [
+            str(table.names[j]) if self._takes_frame(table) else f"x{i}"
+            for i, j in enumerate(columns)
+        ]
+        inputs = find_inputs(self._transform, given, X, names, self._place_names())
+        inputs = [_in_table(one, columns) for one in inputs]
+        known = None
+        if reference:
+            _, known = self._through_steps(reference, self.columns_in(reference, "reference"))
         return Model(self.forest, inputs, self.line, self._was_fitted_on(X), X, known)
 
     def _was_fitted_on(self, X: Floats) -> bool:
         usable = not np.isinf(X).any() and (self.forest.columns.allow_nan or not np.isnan(X).any())
         return usable and training_data.is_training_table(self.forest, X)
 
-    def _seen(self, table: FrameColumns, columns: tuple[int, ...]) -> Floats:
-        """The user's own frame goes through the steps if it can, since its types may matter."""
-        frame = nw.from_native(table.native, eager_only=True, pass_through=True)
-        if isinstance(frame, nw.DataFrame) and not frame.implementation.is_pyarrow():
-            taken = frame[:, [j - table.from_index for j in columns]]
-            given = taken.to_native() if self.names else taken.to_numpy()
-        elif isinstance(table.native, np.ndarray) and not self.names:
-            given = table.native.reshape(len(table.native), -1)
-        else:
-            given = self._as_given([table.values[j] for j in columns], None)
-        return np.asarray(self.forest.columns.match(self._transform(given)))
+    def _takes_frame(self, table: FrameColumns) -> bool:
+        """A step of the user's own may not say what it was fitted on, and gets what was passed."""
+        return self.names is not None or (self.width is None and table.named)
 
-    def _as_given(self, values: list[list[Any]], like: Any) -> Any:
-        """Columns as the first step expects them: a frame if it knows their names."""
-        values = [[np.nan if v is None else v for v in column] for column in values]
-        if self.names is None:
-            is_numeric = all(isinstance(column[0], int | float) for column in values)
-            return np.array(values, dtype=float if is_numeric else object).T
-        is_polars = nw.dependencies.is_polars_dataframe(like)
-        data = dict(zip(map(str, self.names), values, strict=True))
-        return nw.from_dict(data, backend="polars" if is_polars else "pandas").to_native()
+    def _through_steps(self, table: FrameColumns, columns: tuple[int, ...]) -> tuple[Given, Floats]:
+        names = [table.names[j] for j in columns] if self._takes_frame(table) else None
+        given = Given(table, columns, names)
+        try:
+            X = self._transform(given.all_rows())
+        except (TypeError, ValueError) as error:
+            if table.native is not None:
+                raise
+            raise ValueError(
+                f"the pipeline cannot take the table as it was read ({error}): "
+                "pass a data frame whose columns have the types that it was fitted on"
+            ) from error
+        return given, np.asarray(self.forest.columns.match(X))
 
     def _transform(self, X: Any) -> Floats:
         for step in self.steps:
@@ -135,7 +133,7 @@ def _flattened(model: Any) -> list[Any]:
 
 
 def _floats(values: list[Any]) -> list[float]:
-    return [float(v) if isinstance(v, int | float) else np.nan for v in values]
+    return [float(v) if isinstance(v, int | float | Decimal) else np.nan for v in values]
 
 
 def _in_table(given: Input, columns: tuple[int, ...]) -> Input:

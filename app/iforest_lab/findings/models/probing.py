@@ -6,30 +6,34 @@ the user's own.
 
 import warnings
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from iforest.utils.arrays import Bools, Floats
+from iforest_lab.findings.models.given import Given
 from iforest_lab.findings.models.model import Input
 
-type Transform = Callable[[list[list[Any]]], Floats]  # from columns of values to rows x places
+type Transform = Callable[[Any], Floats]  # from a table to rows x places
 
 _SIZES = np.geomspace(1e-9, 1e15, 200)
 _DISTANCES = np.geomspace(1e-4, 1e4, 300)  # from the middle of a column, in its own size
-_MOST_CATEGORIES = 50
+_MOST_ROWS, _MOST_CATEGORIES = 20_000, 50
 
 
 def find_inputs(
-    transform: Transform, columns: list[list[Any]], names: list[str], place_names: Sequence[str]
+    transform: Transform, given: Given, X: Floats, names: list[str], place_names: Sequence[str]
 ) -> list[Input]:
-    """`column` and `mixes` count within `columns`. None is a missing value."""
-    probe = _Probe(transform, columns)
-    depends = np.array([probe.places_moved_by(j) for j in range(len(columns))])  # columns x places
-    # A place may not have moved, such as that of a category which no row here has.
-    for place in np.flatnonzero(~depends.any(axis=0)).tolist():
-        if place_names and (j := _named_in(place_names[place], names)) is not None:
-            depends[j, place] = True
+    """X is the whole table after the steps. `column` and `mixes` count within `given`."""
+    probe, n_places = _Probe(transform, given, X), X.shape[1]
+    depends = np.zeros((len(names), n_places), dtype=bool)
+    if probe.is_row_by_row:
+        depends[:] = [probe.places_moved_by(j) for j in range(len(names))]
+        # A place may not have moved, such as that of a category which no row here has.
+        for place in np.flatnonzero(~depends.any(axis=0)).tolist():
+            if place_names and (j := _named_in(place_names[place], names)) is not None:
+                depends[j, place] = True
 
     is_own = depends.sum(axis=0) == 1
     inputs = [
@@ -39,6 +43,7 @@ def find_inputs(
     ]
     for place in np.flatnonzero(~is_own).tolist():
         name = place_names[place].split("__")[-1] if place_names else f"input {place + 1}"
+        name = f"transformed {name}" if name in names else name
         mixes = tuple(np.flatnonzero(depends[:, place]).tolist())
         inputs.append(Input(None, (place,), name=name, mixes=mixes))
     return inputs
@@ -61,26 +66,43 @@ def _is_monotone(values: Floats) -> bool:
     return bool(np.count_nonzero(steps) > 1 and ((steps >= -slack).all() or (steps <= slack).all()))
 
 
-class _Probe:
-    """One row with no gaps, in which a column at a time is given other values."""
+def _differs(after: Floats, before: Floats) -> Bools:
+    differs: Bools = ~np.isclose(after, before, 1e-6, 1e-9, equal_nan=True)
+    return differs
 
-    def __init__(self, transform: Transform, columns: list[list[Any]]) -> None:
-        self._transform = transform
-        self._seen = [
-            list(dict.fromkeys(v for v in column[:20_000] if v is not None and v == v))
-            for column in columns
+
+class _Probe:
+    """One row, in which a column at a time is given other values."""
+
+    def __init__(self, transform: Transform, given: Given, X: Floats) -> None:
+        self._transform, self._given, self._X = transform, given, X
+        # For each column, a row that has each of its values.
+        self._seen: list[dict[Any, int]] = [
+            {v: row for row, v in enumerate(column[:_MOST_ROWS]) if v is not None and v == v}
+            for column in given.values
         ]
-        self._row = [seen[0] if seen else None for seen in self._seen]
-        self._before = transform([[value] for value in self._row])[0]
+        # A gap would be imputed from other columns, and a zero would hide a product.
+        flaws = [[v is None or v != v or v == 0 for v in column[:500]] for column in given.values]
+        self._row = int(np.sum(flaws, axis=0).argmin())
+
+    @property
+    def is_row_by_row(self) -> bool:
+        """Whether a row becomes the same alone as among others, unlike a change since the last."""
+        rows = sorted({self._row, len(self._X) // 2, len(self._X) - 1})
+        alone = [self._try(self._given.taken([row])) for row in rows]
+        return all(
+            after is not None and not _differs(after, self._X[row]).any()
+            for after, row in zip(alone, rows, strict=True)
+        )
 
     def places_moved_by(self, j: int) -> Bools:
-        moved = np.zeros(len(self._before), dtype=bool)
-        trials = [self._seen[j][:_MOST_CATEGORIES]]
+        moved = np.zeros(self._X.shape[1], dtype=bool)
+        trials: list[list[int] | Floats] = [list(self._seen[j].values())[:_MOST_CATEGORIES]]
         if self._is_numeric(j):
-            trials.append((abs(self._middle(j)) * np.array([0.5, 1.5, 100]) + 0.5).tolist())
-        for after in (self._try(j, values) for values in trials if values):
-            if after is not None:
-                moved |= ~np.isclose(after, self._before, 1e-9, 1e-12, equal_nan=True).all(axis=0)
+            trials.append(abs(self._middle(j)) * np.array([0.5, 1.5, 100]) + 0.5)
+        for others in filter(len, trials):
+            if (after := self._try(self._given.varied(self._row, j, others))) is not None:
+                moved |= _differs(after, self._X[self._row]).any(axis=0)
         return moved
 
     def input_for(self, j: int, places: list[int]) -> Input:
@@ -90,32 +112,34 @@ class _Probe:
         if steady := [place for place in places if _is_monotone(after[:, place])]:
             places = [steady[0], *(place for place in places if place != steady[0])]
             return Input(j, tuple(places), curve=np.column_stack([values, after[:, places]]))
-        # Whole numbers that no curve fits have been encoded, as the numbers of shops might be.
-        is_category = bool(places) and all(value % 1 == 0 for value in self._seen[j])
-        return Input(j, tuple(places), is_category)
+        # An encoder, as for the numbers of shops, refuses or ignores all numbers but its own.
+        strangers = after[~np.isin(values, list(self._seen[j])) & (values % 1 != 0)][:, places]
+        return Input(
+            j, tuple(places), is_category=bool(places) and (strangers == strangers[:1]).all().item()
+        )
 
     def _sweep(self, j: int, places: list[int]) -> tuple[Floats, Floats]:
         """Numbers of every size that the steps accept, and what becomes of each."""
-        own, middle = np.array(self._seen[j][:2000] or [0], dtype=float), self._middle(j)
+        own, middle = np.array(list(self._seen[j])[:2000] or [0], dtype=float), self._middle(j)
         near = (abs(middle) or 1) * _DISTANCES
         grid = np.unique(np.r_[own[:500], 0, _SIZES, -_SIZES, middle + near, middle - near])
         for values in grid, grid[grid > 0], grid[(grid >= own.min()) & (grid <= own.max())]:
-            if (after := self._try(j, values.tolist())) is not None:
+            if (after := self._try(self._given.varied(self._row, j, values))) is not None:
                 usable = np.isfinite(after[:, places]).all(axis=1)
                 return values[usable], after[usable]
-        return np.empty(0), np.empty((0, len(self._before)))
+        return np.empty(0), self._X[:0]
 
-    def _try(self, j: int, values: list[Any]) -> Floats | None:
-        """None if a step refuses them, as a logarithm or an encoder may."""
-        columns = [values if k == j else [value] * len(values) for k, value in enumerate(self._row)]
+    def _try(self, table: Any) -> Floats | None:
+        """None if a step refuses it, as a logarithm or an encoder may."""
         try:
             with warnings.catch_warnings(action="ignore"):
-                return self._transform(columns)
-        except ValueError, TypeError, ArithmeticError:
+                after = self._transform(table)
+        except Exception:  # The user's own steps can fail in any way.
             return None
+        return after if after.shape == (len(table), self._X.shape[1]) else None
 
     def _is_numeric(self, j: int) -> bool:
-        return all(isinstance(value, int | float) for value in self._seen[j][:100])
+        return all(isinstance(value, int | float | Decimal) for value in self._seen[j])
 
     def _middle(self, j: int) -> float:
-        return float(np.median(self._seen[j][:2000] or [0]))
+        return float(np.median(np.array(list(self._seen[j])[:2000] or [0], dtype=float)))

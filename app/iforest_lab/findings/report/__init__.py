@@ -42,7 +42,7 @@ def write_report(findings: Findings, cards: int | None = None) -> Steps[bytes]:
         noted=noted[:MOST_NOTES],
         more_noted=len(noted[MOST_NOTES:]),
         left_out=list(findings.left_out()),
-        command=None if ranking.case.model else command(findings, n_cards),
+        command=command(findings, n_cards),
         version=version("iforest-lab"),
     )
     return page.encode()

@@ -9,9 +9,12 @@ from iforest_lab.messages import preferences
 from iforest_lab.tables.source import OPTIONS
 
 
-def command(findings: Findings, cards: int) -> str:
+def command(findings: Findings, cards: int) -> str | None:
+    """None if the table, the reference or a model came from Python."""
     case, options = findings.ranking.case, findings.options
     table, scoring, threshold = case.table, options.scoring, options.threshold
+    if case.model or any(one and one.source.is_frame for one in (table, case.reference)):
+        return None
     names = [column.name for column in table.columns]
     words: list[tuple[str, object]] = [("seed", scoring.seed), ("trees", scoring.trees)]
     if threshold.by != "auto":
@@ -27,6 +30,10 @@ def command(findings: Findings, cards: int) -> str:
     if table.sheet:
         words.append(("sheet", table.sheet))
     words += [(name, how) for name in OPTIONS if (how := getattr(table.source, name)) != "auto"]
+    words += [("header-line", table.source.header_line)] * bool(table.source.header_line)
+    words += [("skip-line", line) for line in table.source.skip_lines]
+    words += [("keep-line", line) for line in table.source.keep_lines]
+    words += [("missing", cell) for cell in table.source.missing]
 
     uses = {"within": scoring.within, "time": options.time, "label": options.label}
     words += [(use, names[j]) for use, j in uses.items() if j is not None]
@@ -37,5 +44,6 @@ def command(findings: Findings, cards: int) -> str:
         words.append(("include" if j in scoring.scales else "exclude", names[j]))
     if options.names != usual_names(table):
         words += [("names", names[j]) for j in options.names] or [("names", "")]
-    given = (f"--{name}={value}" for name, value in words)
-    return shlex.join(["iforest-lab", "report", table.source.name, "-o", "report.html", *given])
+    given = (f"--{name.replace('_', '-')}={value}" for name, value in words)
+    file = "./" * table.source.name.startswith("-") + table.source.name  # or it would be an option
+    return shlex.join(["iforest-lab", "report", file, "-o", "report.html", *given])

@@ -26,14 +26,14 @@ from iforest_lab.findings.options import (
     write_roles,
 )
 from iforest_lab.findings.threshold import KINDS
-from iforest_lab.lessons.explain.uploads import TableLesson
+from iforest_lab.lessons.explain.uploads import UploadLesson
 from iforest_lab.messages import RefusalError
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 _OF_COLUMNS = "changed", "roles", "names", *USES
 
 
-class OptionsLesson(TableLesson):
+class OptionsLesson(UploadLesson):
     """Its settings are those of `findings.options`, which also checks them."""
 
     link_version = 2
@@ -102,7 +102,7 @@ class OptionsLesson(TableLesson):
         """Several settings at once, or none of them."""
         self._check(changes)
         self.param.update(
-            {name: TableLesson._parse(self, name, text) for name, text in changes.items()}
+            {name: UploadLesson._parse(self, name, text) for name, text in changes.items()}
         )
 
     def _check(self, changes: dict[str, str]) -> None:
@@ -129,4 +129,4 @@ class OptionsLesson(TableLesson):
         self.set_up(changed="", roles="", names="", **dict.fromkeys(USES, 0))
         for use in USES:
             self.param[use].bounds = 0, len(self.data.columns)
-        self.set_up(by=KINDS[0], far=FAR[0], top=min(self.top, len(self.data)))
+        self.set_up(by=KINDS[0], far=FAR[0], top=min(TOP, len(self.data)))

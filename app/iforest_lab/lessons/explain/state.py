@@ -36,7 +36,7 @@ class Explain(OptionsLesson):
     row = param.Integer(default=0, bounds=(0, 250), doc="From 1; 0 is whichever ranks first.")
     listing = choice(["all", "far", "noted"], doc="The rows that the ranking lists.")
     page = param.Integer(default=1, bounds=(1, 10), doc="Of the ranking.")
-    tab = choice(["why", "columns", "time", "replay", "compare", "file"])
+    tab = choice(["why", "columns", "time", "replay", "compare", "file", "lines"])
     columns_page = param.Integer(default=1, bounds=(1, 100_000))
     tree = param.Integer(default=1, bounds=(1, 100_000))
     cut = param.Integer(default=1000, bounds=(0, 1000), doc="Cuts replayed, at most.")
@@ -142,8 +142,9 @@ class Explain(OptionsLesson):
         self.set("what_if", "~".join(f"{j + 1}_{value!r}" for j, value in edits.items()))
 
     @action
-    def download(self, kind: str) -> None:
-        self.export = Job(self._export(kind, self.findings))
+    def download(self, kind: str, decimal_mark: str = ".") -> None:
+        """The browser adds the mark that is usual where it is."""
+        self.export = Job(self._export(kind, self.findings, decimal_mark))
 
     @action
     def try_payments(self) -> None:
@@ -196,17 +197,21 @@ class Explain(OptionsLesson):
     def _forget_edits(self) -> None:
         self.what_if = ""
 
+    @param.depends("tab", watch=True)
+    def _open_on_the_first_page(self) -> None:
+        self.columns_page = 1
+
     @param.depends("listing", watch=True)
     def _list_from_the_top(self) -> None:
         self.page = 1
 
-    def _export(self, kind: str, findings: Findings) -> Steps[None]:
+    def _export(self, kind: str, findings: Findings, decimal_mark: str) -> Steps[None]:
         stem = PurePath(self.data.source.name).stem
         ending = {"report": "-report.html", "csv": "-scored.csv", "lab": lab_file.SUFFIX}[kind]
         self.outbox.append({"begin": stem + ending})
         send = partial(_send, self.outbox)
         if kind == "csv":
-            yield from write_csv(findings, send, for_excel=True)
+            yield from write_csv(findings, send, for_excel=True, local_mark=decimal_mark)
         elif kind == "report":
             send((yield from write_report(findings)))
         else:

@@ -11,10 +11,11 @@ from iforest_lab.findings.examples import example
 from iforest_lab.findings.options import roles_for
 from iforest_lab.findings.summary import Summary
 from iforest_lab.findings.waterfall import WaterfallRow, waterfall
+from iforest_lab.lessons.explain.lines import ShownLine, chosen_line, shown_lines
 from iforest_lab.lessons.explain.state import PAGE_ROWS, Explain
 from iforest_lab.messages import number, say, trimmed
+from iforest_lab.tables.column import Column
 from iforest_lab.tables.source import OPTIONS
-from iforest_lab.tables.table import Column
 from iforest_lab.ui.controls import Pages
 from iforest_lab.ui.text import Text
 
@@ -209,18 +210,27 @@ class ExplainText(Text[Explain]):
         return say("cuts.tree_plot", height=tree.height, depth=len(steps))
 
     @property
-    def last_file_was_refused(self) -> bool:
-        return self.lesson.offered.source is not self.lesson.data.source
+    def warnings(self) -> list[Markup]:
+        table, summary = self.lesson.data, self.summary
+        n = len(table.set_aside)
+        aside = [say("explain.lines_aside", count=n, n=trimmed(n))] * bool(n)
+        return list(filter(None, [summary.warning, summary.mixes, *table.remarks, *aside]))
+
+    @property
+    def lines(self) -> tuple[Pages, list[ShownLine]]:
+        return shown_lines(self.lesson)
+
+    @property
+    def chosen_line(self) -> int | None:
+        return chosen_line(self.lesson)
 
     @property
     def reading_options(self) -> dict[str, tuple[str, ...]]:
         """Those that can make a difference to the last file that was tried."""
-        table = self.lesson.data
-        if self.last_file_was_refused:
-            return OPTIONS
-        if self.lesson.is_made_up or table.source.verbatim:
+        source = self.lesson.offer.contents.source
+        if not self.lesson.can_reread or source.is_parquet:
             return {}
-        for_text_only = ("separator", "encoding") if table.sheet else ()
+        for_text_only = ("separator", "encoding") if source.is_workbook else ()
         return {name: values for name, values in OPTIONS.items() if name not in for_text_only}
 
     def read_columns(self, pages: Pages) -> Iterator[ReadColumn]:

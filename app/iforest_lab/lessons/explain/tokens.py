@@ -7,9 +7,9 @@ from iforest_lab.findings.case import Case
 _cases: dict[str, Case] = {}
 
 
-def link_to_case(case: Case) -> dict[str, str]:
+def link_to_case(case: Case, token: str = "") -> dict[str, str]:
     """Keep the case for as long as Python runs, and give the fields of the link that opens it."""
-    token = secrets.token_urlsafe(24)
+    token = token or secrets.token_urlsafe(24)
     _cases[token] = case
     return {"lesson": "explain", "table": token}
 

@@ -1,186 +1,157 @@
-"""The lesson's table, and the ways in which another takes its place."""
+"""Files on their way from the browser, which keeps them and brings them back after a reload."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
-
-import param
 
 from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.findings import lab_file
-from iforest_lab.findings.case import Case
 from iforest_lab.findings.examples import EXAMPLES, example
 from iforest_lab.findings.lab_file import Contents
 from iforest_lab.lessons.explain import tokens
+from iforest_lab.lessons.explain.tables import Offer, TableLesson
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.source import OPTIONS, Source
-from iforest_lab.tables.table import Table
-from iforest_lab.ui.lesson import Lesson, MissingError, action
+from iforest_lab.tables.source import Source, file_name
+from iforest_lab.ui.lesson import action
 
-UPLOADED = "uploaded"
-_AN_OPTION_MAY_SETTLE = "file.decimal", "file.no_numbers", "file.nothing_scored", "file.few_rows"
+type Files = dict[str, Contents]  # by their origin
 
 
 @dataclass
 class Upload:
-    """A file on its way from the browser, piece by piece."""
+    """It arrives piece by piece, and goes on from where it was if the visitor looks away."""
 
+    origin: str
     name: str
     size: int
-    is_reference: bool
     data: bytearray = field(default_factory=bytearray)
 
 
-class TableLesson(Lesson):
-    """A new table replaces the old one only once it has been read, so a refusal loses nothing."""
-
-    table = param.String(
-        default="", doc='A token, "uploaded", or a made-up case; "" is the orders.'
-    )
-
+class UploadLesson(TableLesson):
     def __init__(self, **settings: object) -> None:
-        self.case = example().case
-        self.offered = Contents.of(self.case)  # the last file tried, whose reading can be changed
-        self.upload: Upload | None = None
-        self.loading: Job[None] | None = None
+        self._uploads: list[Upload] = []
+        self._then: Callable[[Files], Steps[None]] | None = None
         super().__init__(**settings)
 
     @property
-    def data(self) -> Table:
-        return self.case.table
+    def upload(self) -> Upload | None:
+        """The one that is being received."""
+        return next((one for one in self._uploads if len(one.data) < one.size), None)
 
     @property
-    def is_made_up(self) -> bool:
-        return self.table in ("", *EXAMPLES)
-
-    @property
-    def jobs(self) -> list[Job[Any]]:
-        return [self.loading] if self.loading else []
-
-    @property
-    def irreplaceable(self) -> bool:
-        return bool(self.table == UPLOADED)
-
-    def link_fields(self) -> dict[str, object]:
-        """A link cannot bring back an upload, so it tells nothing about one."""
-        return {"table": UPLOADED} if self.irreplaceable else super().link_fields()
-
-    def afresh(self) -> Lesson:
-        """The settings are reset, but the user's table stays."""
-        lesson = type(self)()
-        if not self.is_made_up:
-            lesson.use(self.case, self.table)
-            if not self.case.usual_scored:  # It could only be opened with a choice of columns.
-                lesson.restore({"changed": self.fields["changed"]})
-        return lesson
-
-    @property
-    def fields(self) -> dict[str, str]:
-        """Every setting, as text."""
-        return {name: str(getattr(self, name)) for name in self.settings()}
-
-    def start_over(self) -> None:
-        """Reset whatever belonged to the previous table."""
-
-    def use(self, case: Case, token: str) -> None:
-        self.case, self.offered, self.table = case, Contents.of(case), token
-        self.start_over()
-
-    def restore(self, settings: dict[str, str]) -> None:
-        """Apply the settings from a saved lab file."""
-        try:
-            for name in self.settings():
-                if name in settings and name != "table":
-                    self.set(name, settings[name])
-        except RefusalError as refusal:
-            raise RefusalError("file.saved") from refusal
+    def keepsake(self) -> dict[str, object]:
+        if not self.irreplaceable:
+            return {"is_wanted": self.table == "" and not self._uploads and not self.loading}
+        reference = self.case.reference
+        return {
+            "origins": self.origins,
+            "reading": self.data.source.reading,
+            "reference": reference.source.reading if reference else None,
+            "settings": self.fields,
+        }
 
     @action
-    def set(self, name: str, text: str) -> None:
-        if name == "table" and text in ("", *EXAMPLES):
-            self.use(example(text).case, text)
-            self.restore(example(text).fields)
-        elif name == "table":
-            if not (case := tokens.case_with(text)):
-                raise MissingError("explain.gone" if text == UPLOADED else "explain.bad_token")
-            self.use(case, text)
-        elif name == "sheet" or text in OPTIONS.get(name, ()):
-            changes: dict[str, Any] = {name: text}
-            source = replace(self.offered.source, **changes)
-            self.loading = Job(self._load(self.offered._replace(source=source)))
-        else:
-            super().set(name, text)
+    def begin_upload(self, name: str, size: int, purpose: str = "table", origin: str = "") -> None:
+        opening = self._open_reference if purpose == "reference" else self._open_table
+        self._receive([Upload(origin, name, size)], partial(opening, origin))
 
     @action
-    def begin_upload(self, name: str, size: int, purpose: str = "table") -> None:
-        self.upload = None
-        self.limits.check("megabytes", size / 1e6)
-        self.upload = Upload(str(name)[:200], size, is_reference=purpose == "reference")
+    def bring_back(self, keepsake: dict[str, Any], files: list[dict[str, Any]]) -> None:
+        """`files` are the origin, name and size of those that the browser has kept."""
+        uploads = [Upload(file["origin"], file["name"], file["size"]) for file in files[:2]]
+        self._receive(uploads, partial(self._open_again, keepsake))
 
     @action
-    def add_to_upload(self, piece: str) -> None:
-        """No more is taken than was announced."""
-        if upload := self.upload:
+    def add_to_upload(self, origin: str, start: int, piece: str) -> None:
+        """No more is taken than was announced, and nothing of a file that has been replaced."""
+        if (upload := self.upload) and (origin, start) == (upload.origin, len(upload.data)):
             upload.data += base64.b64decode(piece)[: upload.size - len(upload.data)]
-            if len(upload.data) >= upload.size:
-                self.upload = None
-                file = Source(upload.name, bytes(upload.data), limits=self.limits)
-                self.loading = Job(
-                    (self._open_reference if upload.is_reference else self._open)(file)
-                )
+            self._open_if_whole()
 
     @action
     def drop_upload(self) -> None:
-        self.upload = self.loading = None
+        self._uploads, self._then, self.loading = [], None, None
 
     @action
-    def drop_reference(self) -> None:
-        self.loading = Job(self._change_reference(None))
+    def forget(self) -> None:
+        self.drop_upload()
+        self.set("table", "")
 
-    def _open(self, file: Source) -> Steps[None]:
-        """The user's reference stays, so that one table after another can be compared with it."""
+    def _receive(self, uploads: list[Upload], then: Callable[[Files], Steps[None]]) -> None:
+        self.drop_upload()
+        for upload in uploads:
+            self.limits.check("megabytes", upload.size / 1e6)
+        self._uploads, self._then = uploads, then
+        self._open_if_whole()
+
+    def _open_if_whole(self) -> None:
+        if self._then and not self.upload:
+            self.loading = Job(self._unpack(self._uploads, self._then))
+            self._uploads, self._then = [], None
+
+    def _unpack(self, uploads: list[Upload], then: Callable[[Files], Steps[None]]) -> Steps[None]:
         yield 0
-        contents = lab_file.unpack(file)
-        if self.case.reference and not self.is_made_up and contents.source is file:
+        files = {}
+        while uploads:
+            upload = uploads.pop()
+            origin, name, data = upload.origin, upload.name, upload.data
+            files[origin] = lab_file.unpack(
+                Source(file_name(name), bytes(data), limits=self.limits)
+            )
+            data.clear()
+        yield from then(files)
+
+    def _open_table(self, origin: str, files: Files) -> Steps[None]:
+        """The user's reference stays, so that one table after another can be compared with it."""
+        contents, reference = files[origin], self.case.reference
+        if reference and not self.is_made_up and not contents.settings:
+            origins = {
+                "table": origin,
+                "reference": self.origins.get("reference", self.origins["table"]),
+            }
             try:
-                return (yield from self._load(contents.with_reference(self.case.reference.source)))
+                return (
+                    yield from self.load(Offer(contents.with_reference(reference.source), origins))
+                )
             except RefusalError as refusal:
                 if refusal.notice.key != "file.unlike_reference":
                     raise
-        yield from self._load(contents)
+        yield from self.load(Offer(contents, {"table": origin}))
 
-    def _open_reference(self, file: Source) -> Steps[None]:
-        yield 0
-        reading = {name: getattr(self.offered.source, name) for name in ("decimal", "encoding")}
-        source = lab_file.unpack(replace(file, **reading)).source
-        if self.is_made_up and self.offered.source is self.data.source:
-            yield from self._load(Contents(source, reference=source))  # Its table is yet to come.
-        else:
-            yield from self._change_reference(source)
+    def _open_reference(self, origin: str, files: Files) -> Steps[None]:
+        (contents, origins), source = self.offer, _reference_in(files[origin])
+        if not files[origin].settings:
+            source = replace(
+                source, decimal=contents.source.decimal, encoding=contents.source.encoding
+            )
+        if self.is_made_up and not self.refused:  # Its table is yet to come.
+            contents, origins = Contents(source), {"table": origin}
+        yield from self.load(
+            Offer(contents.with_reference(source), origins | {"reference": origin})
+        )
 
-    def _change_reference(self, source: Source | None) -> Steps[None]:
-        """The choices that do not depend on the reference are kept."""
-        is_open = self.offered.source is self.data.source
-        kept = ("names", "time", "label", "row", "tab") if is_open else ()
-        settings = {name: self.fields[name] for name in kept}
-        yield from self._load(self.offered.with_reference(source)._replace(settings=settings))
+    def _open_again(self, keepsake: dict[str, Any], files: Files) -> Steps[None]:
+        origins = keepsake["origins"]
+        table = files.get(origins["table"]) or _opened_here(origins["table"])
+        reference = None
+        if keepsake["reference"]:
+            origin = origins.get("reference", origins["table"])
+            reference = _reference_in(files.get(origin) or _opened_here(origin))
+            reference, _ = reference.read_as(keepsake["reference"])
+        source, _ = table.source.read_as(keepsake["reading"])
+        yield from self.load(
+            Offer(Contents(source, table.model, reference, keepsake["settings"]), origins)
+        )
 
-    def _load(self, contents: Contents) -> Steps[None]:
-        try:
-            case, settings = yield from contents.read()
-            if not settings.get("changed"):
-                case.require_scored()
-        except RefusalError as refusal:
-            is_another = contents.source is not self.data.source
-            if refusal.notice.key in _AN_OPTION_MAY_SETTLE and is_another:
-                self.offered, self.tab = contents._replace(settings={}), "file"
-            raise
-        before = self.case, self.table, self.fields
-        try:
-            self.use(case, UPLOADED)
-            self.restore(settings)
-        except RefusalError:
-            self.use(*before[:2])
-            self.restore(before[2])
-            raise
+
+def _reference_in(contents: Contents) -> Source:
+    return contents.reference or contents.source
+
+
+def _opened_here(token: str) -> Contents:
+    if not (case := example(token).case if token in EXAMPLES else tokens.case_with(token)):
+        raise RefusalError("explain.gone")
+    return Contents.of(case)

@@ -3,11 +3,13 @@
 const PIECE_BYTES = 3 << 19
 
 class Files {
+  byOrigin = new Map() // those that the lesson may ask for
+
   constructor(page) {
     this.page = page
     const { root } = page
     root.addEventListener("change", ({ target }) => {
-      if (target.type === "file" && target.files.length) this.send(target.files[0], target.name)
+      if (target.type === "file" && target.files.length) this.offer(target.files[0], target.name)
       if (target.type === "file") target.value = ""
     })
     const takesFiles = () => root.querySelector('input[type="file"]')
@@ -15,17 +17,31 @@ class Files {
     root.addEventListener("drop", (event) => {
       if (!takesFiles() || !event.dataTransfer.files.length) return
       event.preventDefault()
-      this.send(event.dataTransfer.files[0])
+      this.offer(event.dataTransfer.files[0], "table")
     })
   }
 
-  async send(file, purpose = "table") {
-    this.sending = file
-    await this.page.ask("begin_upload", [file.name, file.size, purpose])
-    const wanted = () => this.sending === file && this.page.root.querySelector("[data-receiving]")
-    for (let at = 0; wanted(); at += PIECE_BYTES) {
-      const piece = await base64(file.slice(at, at + PIECE_BYTES))
-      if (wanted()) await this.page.ask("add_to_upload", [piece])
+  offer(file, purpose) {
+    const origin = randomName()
+    this.byOrigin.set(origin, file)
+    this.page.ask("begin_upload", [file.name, file.size, purpose, origin])
+  }
+
+  // The lesson says which piece it wants next, so an upload goes on after a look at another lesson.
+  async send() {
+    const wanted = () => ({ ...this.page.root.querySelector("[data-receiving]")?.dataset })
+    if (this.isSending) return
+    this.isSending = true
+    try {
+      for (let { receiving, received } = wanted(); this.byOrigin.has(receiving); { receiving, received } = wanted()) {
+        const piece = await base64(this.byOrigin.get(receiving).slice(+received, +received + PIECE_BYTES))
+        if (wanted().receiving === receiving) await this.page.ask("add_to_upload", [receiving, +received, piece])
+      }
+    } catch {
+      this.page.ask("drop_upload", []) // The file has been moved or changed.
+      toast(this.page.root, this.page.model.content.frame.failure, 8000)
+    } finally {
+      this.isSending = false
     }
   }
 
@@ -40,6 +56,10 @@ class Files {
       if (end) save(new Blob(this.pieces.splice(0)), end)
     }
   }
+}
+
+function randomName() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("")
 }
 
 function base64(blob) {

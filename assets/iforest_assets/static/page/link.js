@@ -1,5 +1,7 @@
 // The address bar. A new lesson adds a history entry; anything else rewrites the current one.
 class Link {
+  visit = history.state?.visit ?? randomName() // the same after a reload, Back or Forward
+
   set(link, lesson) {
     if (this.lesson && lesson !== this.lesson) {
       this.flush()
@@ -14,7 +16,10 @@ class Link {
 
   flush() {
     this.timer = clearTimeout(this.timer)
-    if (this.latest && this.latest !== location.search) history[this.isNew ? "pushState" : "replaceState"](null, "", this.latest)
+    const isOther = this.latest && this.latest !== location.search
+    if (isOther || history.state?.visit !== this.visit) {
+      history[isOther && this.isNew ? "pushState" : "replaceState"]({ visit: this.visit }, "", this.latest ?? location.href)
+    }
     this.isNew = false
   }
 

@@ -7,6 +7,7 @@ const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal H
 const CALM = matchMedia("(prefers-reduced-motion: reduce)")
 const DRAW = { action: "draw", arguments: [], lesson: null }
 const OPENING_PAUSE = 200 // ms before a lesson's long work starts, or it would hold up the first paint
+const DECIMAL_MARK = (1.5).toLocaleString(navigator.language, { numberingSystem: "latn" })[1]
 const pages = new WeakMap()
 
 export function render({ model, view, el }) {
@@ -83,7 +84,8 @@ class Page {
     if (control.type !== "checkbox") event.preventDefault()
     if (control.ariaDisabled === "true") return
     if (control.closest(".tries")) this.surroundings.scrollToTop("auto")
-    this.ask(control.dataset.action, JSON.parse(control.dataset.arguments ?? "[]"))
+    const local = control.closest(".explain") && control.dataset.action === "download" ? [DECIMAL_MARK] : []
+    this.ask(control.dataset.action, [...JSON.parse(control.dataset.arguments ?? "[]"), ...local])
   }
 
   set({ dataset, value }) {
@@ -117,7 +119,7 @@ class Page {
   }
 
   show() {
-    const { html, frame, lesson, link, tick, drawn, failed } = this.model.content
+    const { html, frame, lesson, link, tick, drawn, failed, keepsake } = this.model.content
     if (!drawn && !this.busy) {
       this.waiting.unshift(DRAW)
       this.sendNext()
@@ -152,6 +154,8 @@ class Page {
     }
     this.lesson = lesson
     this.mount()
+    this.files.send()
+    this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
     if (failed) toast(this.root, frame.failure, 8000)
 

@@ -5,6 +5,8 @@ class OwnDocument {
 
   constructor(page, view) {
     this.page = page
+    this.keeper = new Keeper(page, this.link.visit)
+    addEventListener("pagehide", () => this.link.flush())
     // A way for scripts to do what a control does.
     addEventListener("lab-request", ({ detail }) => page.ask(detail.action, detail.arguments))
     addEventListener("keydown", (event) => page.keys.clicker(event))
@@ -15,6 +17,7 @@ class OwnDocument {
     onConnectionLost(view, () => {
       page.root.inert = true
       this.link.flush()
+      if (this.keeper.isAtRisk) document.getElementById("disconnected").textContent = page.model.content.frame.disconnected_unkept
       dispatchEvent(new Event("lab-disconnected"))
     })
     document.getElementById("starting").remove()
@@ -50,6 +53,7 @@ class OtherDocument {
   constructor(page) {
     this.page = page
     page.root.classList.add("embedded")
+    page.root.toggleAttribute("data-unkept") // The storage and the history are not the lab's.
     // Jupyter cannot see that the focus is in a control, and would take Enter for a shortcut.
     page.root.addEventListener("keydown", (event) => isPlain(event) && event.code !== "Escape" && event.stopPropagation())
     if (!document.getElementById("iforest-lab-fonts")) {
