@@ -92,7 +92,8 @@ class Tab:
         self.status = self.within.get_by_role("status")
 
     def open(self, query=""):
-        self.page.goto(f"{self.address}?{query}")
+        """Add `ask=1` to open on the lesson's question."""
+        self.page.goto(f"{self.address}?ask=0&{query}")
         return self.ready()
 
     def ready(self):

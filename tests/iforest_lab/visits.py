@@ -15,8 +15,8 @@ def start(fields, **options):
 
 
 def visit(link):
-    """The lab at this link, with its long work done."""
-    return settle(start(dict(parse_qsl(link.removeprefix("?")))))
+    """The lab at this link, with its long work done. Add `ask=1` to open on the question."""
+    return settle(start({"ask": "0"} | dict(parse_qsl(link.removeprefix("?")))))
 
 
 def settle(lab):

@@ -3,9 +3,9 @@
 from iforest_lab.ui.curriculum import Curriculum
 
 PARTS = {
-    "idea": ["cuts", "forest", "algorithm", "score", "subsample"],
+    "idea": ["cuts", "forest", "score", "algorithm", "subsample"],
     "practice": ["distance", "benchmark", "settings", "noise", "pitfalls"],
     "family": ["family", "streams"],
     "yours": ["explain"],
 }
-CURRICULUM = Curriculum(__name__, PARTS)
+CURRICULUM = Curriculum(__name__, PARTS, implied="cuts")

@@ -68,9 +68,12 @@ class _Isolated:
 
 
 def _plural(count: Any, forms: dict[str, str]) -> str:
-    """Arabic also has forms for two, and for three to ten."""
-    few = isinstance(count, Real) and float(count) % 100 in range(3, 11)
-    form = "one" if count == 1 else "two" if count == 2 else "few" if few else "other"
+    """Unicode's rules. A fraction takes "other", and so does a form that a message lacks."""
+    form = "other"
+    if isinstance(count, Real) and float(count) % 1 == 0:
+        n = int(float(count))
+        form = {0: "zero", 1: "one", 2: "two"}.get(n, "other")
+        form = "few" if 3 <= n % 100 <= 10 else "many" if n % 100 >= 11 else form
     return form if form in forms else "other"
 
 

@@ -1,5 +1,6 @@
 """Finding a lesson's parts from its key."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -21,10 +22,15 @@ class Curriculum:
 
     package: str
     parts: dict[str, list[str]]  # the keys of the lessons in each part
+    implied: str  # the lesson of a link that has fields, but names none
 
     @cached_property
     def keys(self) -> list[str]:
         return [key for keys in self.parts.values() for key in keys]
+
+    def first_for(self, fields: Collection[str]) -> str:
+        """A bare address opens the first lesson."""
+        return self.implied if fields else self.keys[0]
 
     def number(self, key: str) -> int:
         """Its place in the order, from 1."""

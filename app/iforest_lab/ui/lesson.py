@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import param
 
@@ -61,9 +61,13 @@ class Lesson(param.Parameterized):
     link_version: ClassVar = 1  # It rises when a field of the lesson's link changes its meaning.
     PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer"}  # actions that interrupt nothing
 
+    ASKS: ClassVar = True  # whether it opens on its prediction, with the answer out of sight
+    WHILE_ASKING: ClassVar[set[str]] = set()  # actions that leave the question open
+
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
     running = param.Boolean(default=False, precedence=TRANSIENT)
     guess = choice(["", "a", "b", "c"], precedence=TRANSIENT)
+    question = choice(["closed", "open", "answered"], precedence=TRANSIENT)
 
     def __init__(self, **settings: object) -> None:
         self.memo: dict[object, tuple[list[object], Any]] = {}
@@ -96,6 +100,15 @@ class Lesson(param.Parameterized):
     def upgraded(self, fields: Mapping[str, str]) -> Mapping[str, str]:
         """The fields of a link of an earlier version, as this version spells them."""
         return fields
+
+    @property
+    def is_asking(self) -> bool:
+        """Until the learner guesses, asks, or starts to experiment."""
+        return bool(self.question == "open")
+
+    def ask(self) -> Self:
+        self.question = "open" if self.ASKS else "closed"
+        return self
 
     @property
     def irreplaceable(self) -> bool:
@@ -149,7 +162,12 @@ class Lesson(param.Parameterized):
         method = getattr(type(self), name, None)
         if method is None or not hasattr(method, "is_action"):
             raise RefusalError("notice.no_action")
+        if self.is_asking and (name, *arguments) == ("advance", 1):
+            self.predict("")
+            return None
         sequel: Lesson | None = method(self, *arguments)
+        if self.is_asking and name not in {*self.PASSIVE, *self.WHILE_ASKING, "answer", "cancel"}:
+            self.question = "closed"
         return sequel
 
     def interrupt(self, next_action: str) -> None:
@@ -160,6 +178,17 @@ class Lesson(param.Parameterized):
     def advance(self, by: int) -> None:
         """What a presenter's clicker does: one step on (1) or back (-1). Make it an `action`."""
         raise NotImplementedError
+
+    @action
+    def predict(self, option: str) -> None:
+        """Take the learner's guess, or none, and show the answer."""
+        self.set("guess", option)
+        if self.is_asking:
+            self.question = "answered"
+
+    @action
+    def close_question(self) -> None:
+        self.question = "closed"
 
     @action
     def answer(self, question: int, option: str) -> None:

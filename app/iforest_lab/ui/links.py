@@ -13,13 +13,14 @@ def write(lesson: Lesson, wanted: Preferences | None = None) -> str:
     """The query that brings this state back."""
     shown = wanted.link_fields() if wanted else {}
     which = {"v": lesson.link_version, "lesson": lesson.key}
+    which |= {"ask": 1} if lesson.is_asking else {}
     return "?" + urlencode({**which, **shown, **lesson.link_fields()})
 
 
 def read(curriculum: Curriculum, query: Mapping[str, str]) -> tuple[Lesson, list[Notice]]:
     """The lesson that a link describes. Each bad value gives a notice and the default."""
     notices = []
-    first = curriculum.keys[0]
+    first = curriculum.first_for(query.keys() - CHOICES.keys())
     key = query.get("lesson", first)
     if key not in curriculum.keys:
         notices.append(_bad("lesson", key))
@@ -31,6 +32,9 @@ def read(curriculum: Curriculum, query: Mapping[str, str]) -> tuple[Lesson, list
         query = lesson.upgraded(query)
     elif query.get("v", current) != current:
         notices.insert(0, Notice("notice.version", {}))
+    # A link to a picture shows that picture, and a link to a lesson opens on its question.
+    if query.get("ask") == "1" or not query.keys() & {"v", "ask", *lesson.settings()}:
+        lesson.ask()
     for name in lesson.settings():  # in declared order: earlier ones set the bounds of later ones
         if name in query:
             try:

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from iforest_lab.messages import say
 from iforest_lab.ui.lesson import Lesson
 
 
@@ -16,6 +17,7 @@ class Text[L: Lesson](ABC):
     """
 
     RIGHT_GUESS: ClassVar[str]  # the answer to the lesson's prediction: "a", "b" or "c"
+    TELLS_WHILE_ASKING: ClassVar = False  # whether `status` knows to leave the answer out
 
     def __init__(self, lesson: L) -> None:
         self.lesson = lesson
@@ -31,6 +33,13 @@ class Text[L: Lesson](ABC):
     def snippet_values(self) -> dict[str, object]:
         """What `snippet.txt` needs, besides `lesson`."""
         return {}
+
+    @property
+    def sentences(self) -> list[Markup]:
+        """What stands under the picture."""
+        if self.lesson.is_asking and not self.TELLS_WHILE_ASKING:
+            return [say("lab.guess_first")]
+        return list(self.status())
 
     @property
     def guess_outcome(self) -> str:

@@ -39,11 +39,11 @@ class Visit:
                 case "prefer", [str(name), str(value)] if value in CHOICES.get(name, ()):
                     self.preferences = self.preferences._replace(**{name: value})
                 case "reset", []:
-                    self._enter(self.lesson.afresh(), [])
+                    self._enter(self.lesson.afresh().ask(), [])
                 case "open", [str(link)]:
                     self._open(dict(parse_qsl(link.removeprefix("?"))))
                 case "visit", [str(key)] if key in self.curriculum.keys:
-                    self._enter(self._opened.get(key) or self.curriculum.new_lesson(key), [])
+                    self._enter(self._opened.get(key) or self.curriculum.new_lesson(key).ask(), [])
                 case _:
                     if sequel := self.lesson.act(action, *arguments):
                         self._enter(sequel, [])

@@ -74,7 +74,7 @@ def test_each_state_can_be_told_in_each_language(key):
     lab = visit(f"lesson={key}")
     actions = [(name,) for name in dir(type(lab.lesson)) if name.startswith("try_")]
     for action in [
-        ("set", "guess", "a"),
+        ("predict", "a"),
         ("answer", 1, "right"),
         ("answer", 2, "wrong1"),
         *actions,

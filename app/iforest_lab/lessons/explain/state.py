@@ -32,6 +32,7 @@ class Explain(OptionsLesson):
     """Only the table, the columns, the trees and the seed call for a new fit."""
 
     key = "explain"
+    ASKS = False  # An analyst has come with a question of their own.
 
     row = param.Integer(default=0, bounds=(0, 250), doc="From 1; 0 is whichever ranks first.")
     listing = choice(["all", "far", "noted"], doc="The rows that the ranking lists.")

@@ -80,6 +80,7 @@ class Page {
     const tool = event.target.closest("[data-tool]")
     if (tool) return TOOLS[tool.dataset.tool](this, tool)
     const control = event.target.closest("[data-action]")
+    if (!control && event.target.closest("[data-asking] .answer")) return this.ask("predict", [""])
     if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return
     if (control.type !== "checkbox") event.preventDefault()
     if (control.ariaDisabled === "true") return
