@@ -26,15 +26,15 @@ def c(n: Ints, exact: bool = True) -> Floats: ...
 def c(n: int | Ints, exact: bool = True) -> float | Floats:
     """The mean depth of a failed search in a binary search tree with n leaves.
 
-    c(n) = 2 H(n - 1) - 2 (n - 1) / n, and c(1) = 0. With `exact=False`, H(i) is estimated
-    as ln(i) + 0.5772, as the paper suggests. That is far off for small n, the size of most leaves.
+    c(n) = 2 H(n - 1) - 2 (n - 1) / n, with c(1) = 0 and c(2) = 1. With `exact=False`, H(i) is
+    estimated as ln(i) + 0.5772, as the paper suggests. That is poor for small n, as in most leaves.
     """
     sizes = np.asarray(n)
     if sizes.dtype.kind not in "iuf" or not np.all((sizes >= 0) & (sizes == np.floor(sizes))):
         raise ValueError(f"n must be a whole number of rows, not {n!r}")
     i = np.maximum(sizes, 2).astype(np.intp) - 1
     harmonic = _harmonic(i) if exact else np.log(i) + np.euler_gamma
-    depth: Floats = np.where(sizes > 1, 2 * harmonic - 2 * i / (i + 1), 0.0)
+    depth: Floats = np.where(sizes > 2, 2 * harmonic - 2 * i / (i + 1), 1.0 * (sizes == 2))
     return depth if depth.ndim else float(depth)
 
 

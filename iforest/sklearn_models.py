@@ -85,5 +85,5 @@ def _least_going_right(threshold: Floats) -> Floats:
 
 
 def sklearn_c(n: Ints) -> Floats:
-    """c(n) as scikit-learn has it: the ln estimate, but 1 for two rows."""
-    return np.where(n == 2, 1.0, c(n, exact=False))
+    """c(n) as scikit-learn has it: with the ln estimate."""
+    return c(n, exact=False)

@@ -9,12 +9,9 @@ from bokeh.models import Div
 from playwright.sync_api import expect
 
 from iforest_lab.bokeh_internals import document_json
-from iforest_lab.lessons.cuts.state import Cuts
 from tests.browser.driver import Tab
 
 pytestmark = pytest.mark.slow
-
-LESSON = Cuts()
 
 
 @pytest.fixture(scope="module")
@@ -50,9 +47,8 @@ def test_the_frame_converts_units_and_knows_its_box(opened):
     ]
 
 
-def test_an_event_can_be_raised_as_the_mouse_would(opened):
-    run(opened, "plot.raise('tap', ...plot.toPixels(...argument))", LESSON.points.X[26].tolist())
-    expect(opened.status).to_contain_text("Point 27 shares")
+def test_pixels_convert_back_to_units(opened):
+    assert run(opened, "return plot.toUnits(...plot.toPixels(3, -2))") == pytest.approx([3, -2])
 
 
 def test_the_layer_that_takes_the_pointer_has_the_cursor_and_no_tab_stop(opened):

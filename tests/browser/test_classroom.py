@@ -50,9 +50,9 @@ def test_theme_and_mode_keep_the_state_and_reset_clears_it(tab):
 
 def test_the_link_is_copied_and_the_picture_saved(new_tab, address):
     tab = new_tab(address, permissions=["clipboard-read", "clipboard-write"]).open("lesson=forest")
-    tab.press("Add 10 trees", "Copy link")
+    tab.press("Grow to 10", "Copy link")
     expect(tab.page.get_by_text("Link copied")).to_be_visible()
-    assert "trees=11" in tab.page.evaluate("navigator.clipboard.readText()")
+    assert "trees=10" in tab.page.evaluate("navigator.clipboard.readText()")
 
     picture = Image.open(io.BytesIO(download(tab, "Save picture"))).convert("RGB")
     screen = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")

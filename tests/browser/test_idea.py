@@ -64,7 +64,7 @@ def test_pointing_at_a_leaf_shows_its_cell_and_clicking_picks_its_point(tab):
     leaf = tree.leaves(point)[0]
     place = layout(tree, fold(tree, lesson.path)[1])[0][leaf], tree.depth[leaf]
     tab.open().page.mouse.move(*tab.pixel("tree", *place))
-    expect(tab.page.get_by_text(f"Depth {place[1]}: 1 point in this cell")).to_be_visible()
+    expect(tab.page.get_by_text(f"Depth {place[1]}: 1 point in this box")).to_be_visible()
     cell = tab.layers("plane", "Quad")[1]
     assert cell["left"][0] <= point[0] < cell["right"][0]
     assert cell["bottom"][0] <= point[1] < cell["top"][0]
@@ -74,13 +74,13 @@ def test_pointing_at_a_leaf_shows_its_cell_and_clicking_picks_its_point(tab):
 
 def test_the_forest_grows_scores_a_new_point_and_replays_a_tree(tab):
     one_tree = tab.open("lesson=forest").layers("plane", "Image")
-    tab.press("Add 10 trees")
-    expect(tab.status).to_contain_text("After 11 trees")
+    tab.press("Grow to 10")
+    expect(tab.status).to_contain_text("After 10 trees")
     assert tab.layers("plane", "Image") != one_tree
     tab.click_at("plane", 5.5, 45)
     expect(tab.status).to_contain_text("The new point at (5.")
 
-    depth = Forest(trees=11).followed["odd"].depths[6]
+    depth = Forest(trees=10).followed["odd"].depths[6]
     tab.click_at("means", 7, depth)
     expect(tab.page.get_by_role("heading", name="Tree 7 of 100")).to_be_visible()
     expect(tab.page.get_by_role("definition").first).to_contain_text(f"{depth:g} cut")

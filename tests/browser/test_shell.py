@@ -72,7 +72,7 @@ def test_a_refused_number_is_explained_and_put_back(tab):
 def test_two_tabs_share_nothing(new_tab, address):
     one, other = new_tab(address).open(), new_tab(address).open()
     untouched = other.picture()
-    one.press("Randomize the data", "Pick one from the middle", "Cut once")
+    one.press("Randomize", "Pick one from the middle", "Cut once")
     other.press("Cut once", "Step back")
     assert other.picture() == untouched != one.picture()
 

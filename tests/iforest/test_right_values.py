@@ -29,6 +29,7 @@ def test_c_equals_the_sum_of_fractions(n):
 
 def test_the_ln_estimate_of_c():
     assert iforest.c(np.array([3, 256]), exact=False) == pytest.approx([1.2074, 10.2448], abs=5e-5)
+    assert [iforest.c(n, exact=False) for n in (0, 1, 2)] == [0, 0, 1]
 
 
 def test_score_and_path_length_convert_both_ways():

@@ -39,9 +39,9 @@ def point(rng, plots):
     if not listening:
         return None
     plot = rng.choice(listening)
-    given = plot.js_event_callbacks["mousemove"][0].args
-    gesture, action = rng.choice(list(given["actions"].items()))
-    marks = [int(mark) for mark in given["source"].data["id"]] if given["source"] else []
+    gesture, action = rng.choice(list(plot.tags[1].items()))
+    sources = [layer.data_source for layer in plot.renderers if layer.data_source.tags]
+    marks = [int(mark) for source in sources for mark in source.data["id"]]
     mark = rng.choice(marks) if marks and (gesture == "drag" or rng.random() < 0.7) else None
     place = [rng.uniform(axis.start, axis.end) for axis in (plot.x_range, plot.y_range)]
     return (action, mark) if gesture == "hover" else (action, mark, *place)

@@ -5,10 +5,12 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
 import iforest_assets
 from iforest import datasets
 from iforest.utils.arrays import Floats, Ints, read_only
+from iforest_lab.messages import number, say
 
 SHAPES = {
     "blob": datasets.blob,
@@ -27,6 +29,15 @@ class Frame(NamedTuple):
     low: tuple[float, float]
     high: tuple[float, float]
     axes: str  # its entry under "axes" in the catalogue
+    names: tuple[str, str] = ("", "")  # of a learner's own columns
+    decimals: tuple[int, int] = (2, 2)
+
+    def name(self, column: int, length: str = "short") -> Markup:
+        return say(f"axes.{self.axes}.{length}{column}", name=self.names[column])
+
+    def written(self, value: float, column: int) -> str:
+        """A value of this column, for a sentence."""
+        return number(value, self.decimals[column])
 
     def holds(self, X: Floats) -> bool:
         """Whether all of these points are in view."""
@@ -34,7 +45,8 @@ class Frame(NamedTuple):
 
     def nearest(self, x: float, y: float) -> Floats:
         """The closest place in view."""
-        place: Floats = np.clip([x, y], self.low, self.high).round(DECIMALS)
+        rounded = round(x, self.decimals[0] + 1), round(y, self.decimals[1] + 1)
+        place: Floats = np.clip(rounded, self.low, self.high)
         return place
 
 
@@ -80,7 +92,8 @@ def named(data: str, seed: int, n: int = 30) -> Points:
 
 def encode(X: Floats) -> str:
     """Points as `x_y~x_y`, which a link carries unescaped."""
-    return "~".join(f"{x:zg}_{y:zg}" for x, y in X.reshape(-1, 2))
+    pairs = X.reshape(-1, 2).tolist()
+    return "~".join("_".join(f"{v:z}".removesuffix(".0") for v in pair) for pair in pairs)
 
 
 def decode(text: str, frame: Frame, least: int, most: int) -> Floats:
@@ -88,7 +101,7 @@ def decode(text: str, frame: Frame, least: int, most: int) -> Floats:
     X = np.array([pair.split("_") for pair in text.split("~", most)], dtype=float)
     if X.shape[1] != 2 or not least <= len(X) <= most or not frame.holds(X):
         raise ValueError(f"expected {least} to {most} points within {frame}")
-    return read_only(X.round(DECIMALS))
+    return read_only(X if frame.axes == "own" else X.round(DECIMALS))
 
 
 @cache

@@ -12,7 +12,7 @@ from iforest import scoring
 from iforest.utils.arrays import Bools, Floats, Ints
 from iforest_lab.findings.features.peers import PeerFeature
 from iforest_lab.findings.ranking import Ranking, check
-from iforest_lab.messages import number, say, trimmed
+from iforest_lab.messages import number, say, with_enough_decimals
 
 
 class Bar(NamedTuple):
@@ -125,13 +125,8 @@ class Explanation:
     def formula(self) -> Markup:
         """From its depth to its score, with the numbers filled in."""
         forest = self.ranking.forest
-        return say(
-            "why.to_score",
-            depth=number(self.depth),
-            typical=number(forest.typical_path_length),
-            score=number(self.score),
-            psi=trimmed(forest.psi),
-        )
+        depth, average = with_enough_decimals(scoring.score, self.depth, forest.typical_path_length)
+        return say("why.to_score", depth=depth, typical=average, score=number(self.score))
 
     def value(self, j: int) -> str:
         """As it is spoken of."""

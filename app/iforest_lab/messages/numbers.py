@@ -1,5 +1,6 @@
 """Numbers as they are written in a sentence."""
 
+from collections.abc import Callable
 from typing import SupportsFloat
 
 from iforest_lab.messages.catalogue import END_ISOLATE, LEFT_TO_RIGHT, right_to_left
@@ -24,6 +25,18 @@ def trimmed(value: SupportsFloat) -> str:
 def percent(share: float) -> str:
     """A share from 0 to 1 as a whole percentage. The message has the sign for it."""
     return number(100 * share, 0)
+
+
+def with_enough_decimals(
+    formula: Callable[..., SupportsFloat], *inputs: float, shown: int = 2
+) -> list[str]:
+    """A formula's inputs, written so that a reader who works it out gets the result shown."""
+    result = number(float(formula(*inputs)), shown)
+    for decimals in range(2, 10):
+        rounded = (round(float(value), decimals) for value in inputs)
+        if number(float(formula(*rounded)), shown) == result:
+            break
+    return [number(value, decimals) for value in inputs]
 
 
 def score_band(score: float) -> str:

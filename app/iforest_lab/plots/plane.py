@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from iforest import Tree
 from iforest.utils.arrays import Floats, read_only
 from iforest_lab.compute.points import Frame
-from iforest_lab.messages import label, number
+from iforest_lab.messages import label
 from iforest_lab.plots import theme
 from iforest_lab.plots.marks import TAG, Marks, add_axis, add_layer, blank_plot, span, text_marks
 
@@ -27,7 +27,10 @@ class Plane:
     def frame(self, frame: Frame) -> None:
         span(self.plot, *zip(frame.low, frame.high, strict=True))
         for column, axis in enumerate(self._axes):
-            axis.axis_label = label(f"axes.{frame.axes}.long{column}")
+            name = label(f"axes.{frame.axes}.long{column}", name=frame.names[column])
+            if name != getattr(axis.axis_label, "text", axis.axis_label):
+                # Bokeh would read TeX in a learner's name for a column.
+                axis.axis_label = models.PlainText(name) if frame.axes == "own" else name
 
 
 class Dots(Marks):
@@ -159,10 +162,9 @@ class CutLines:
         self._bracket.show(**_segments(*ends[:, :, [along, across]].swapaxes(0, 1)))
 
         x, y = np.array([p if drawn else (a + b) / 2, edge + 5 * unit])[[along, across]]
-        name = label(f"axes.{frame.axes}.short{along}")
-        text = (
-            f"{name} = {number(p)}" if drawn else label("plot.range", low=number(a), high=number(b))
-        )
+        name = label(f"axes.{frame.axes}.short{along}", name=frame.names[along])
+        least, most, threshold = (frame.written(value, along) for value in (a, b, p))
+        text = f"{name} = {threshold}" if drawn else label("plot.range", low=least, high=most)
         anchors = ("center_left", "center_right") if along else ("bottom_center", "top_center")
         anchor = anchors[int(unit < 0)]
         self._labels.show(x=x, y=y, text=text, anchor=anchor)

@@ -106,7 +106,7 @@ class TreePlot:
             size=np.where(is_leaf, 9, 7) - 2 * (n_tips > 34),
             fill_color=np.where(is_leaf, theme.POINT, theme.FAINT),
         )
-        folded = np.flatnonzero(self._tips & tree.is_cut)
+        folded = node[self._tips[node] & ~is_leaf]
         self._wedges.show(
             x=(x[folded, None] + [-0.45, 0, 0.45]).ravel(),
             y1=self._deepest[folded].repeat(3),

@@ -9,7 +9,7 @@ import param
 from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.compute.sweeps import Sweep, Task
-from iforest_lab.messages import RefusalError
+from iforest_lab.messages import Notice, RefusalError
 from iforest_lab.tables.limits import USUAL_LIMITS
 from iforest_lab.ui import checks
 
@@ -74,6 +74,8 @@ class Lesson(param.Parameterized):
         self._sweeps: dict[object, Sweep[Any, Any]] = {}  # the latest of each experiment
         self.answers: dict[int, str] = {}  # to the check questions
         self.outbox: list[dict[str, str]] = []  # pieces of a download, for the next answer
+        self.notices: list[Notice] = []  # for the next answer too
+        self.history_entry = 0  # It rises when the Back button should return to what was before.
         self.limits = USUAL_LIMITS  # of any table that the visitor brings
         super().__init__()  # type: ignore[no-untyped-call]
         self.set_up(**settings)
@@ -146,6 +148,12 @@ class Lesson(param.Parameterized):
     def afresh(self) -> Lesson:
         """The lesson as it first opens."""
         return type(self)()
+
+    def leave(self, carried: dict[str, Any]) -> None:
+        """Put down what other lessons may want of the learner's own data."""
+
+    def arrive(self, carried: dict[str, Any]) -> None:
+        """Take up what other lessons have put down."""
 
     def next_stop[T](self, stops: Sequence[T], value: Any, by: int) -> T:
         """The next of some ascending stops after a value, or before it, or else the end."""

@@ -43,6 +43,7 @@ def read(curriculum: Curriculum, query: Mapping[str, str]) -> tuple[Lesson, list
                 return lesson, [*notices, missing.notice]
             except RefusalError:
                 notices.append(_bad(name, query[name]))
+    lesson.notices.clear()  # They speak of what the learner has just done.
     return lesson, notices
 
 

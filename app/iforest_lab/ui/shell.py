@@ -101,6 +101,7 @@ class Shell:
             "frame": frame,
             "lesson": lesson.key,
             "link": links.write(lesson, visit.preferences),
+            "entry": f"{lesson.key} {lesson.history_entry}",
             "keepsake": lesson.keepsake,
             "tick": lesson.tick_after,
             "working": lesson.job is not None,

@@ -1,6 +1,7 @@
 """One visitor's place in the lab: the open lesson, and the state of each that they have opened."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import parse_qsl
 
 from iforest_lab.messages import Notice, RefusalError
@@ -22,6 +23,7 @@ class Visit:
     ) -> None:
         self.curriculum, self._limits = curriculum, limits
         self._opened: dict[str, Lesson] = {}
+        self._carried: dict[str, Any] = {}
         self._enter(*links.read(self.curriculum, query))
         self.preferences, notices = links.read_preferences(query)
         self.notices += notices
@@ -32,6 +34,8 @@ class Visit:
         if action not in self.lesson.PASSIVE:
             self.notices = []
             self.lesson.interrupt(action)
+        if action in ("open", "visit"):
+            self.lesson.leave(self._carried)
         try:
             match action, arguments:
                 case "dismiss", []:
@@ -44,11 +48,14 @@ class Visit:
                     self._open(dict(parse_qsl(link.removeprefix("?"))))
                 case "visit", [str(key)] if key in self.curriculum.keys:
                     self._enter(self._opened.get(key) or self.curriculum.new_lesson(key).ask(), [])
+                    self.lesson.arrive(self._carried)
                 case _:
                     if sequel := self.lesson.act(action, *arguments):
                         self._enter(sequel, [])
         except RefusalError as refusal:
             self.notices = [refusal.notice]
+        self.notices += self.lesson.notices
+        self.lesson.notices.clear()
 
     def _open(self, query: Mapping[str, str]) -> None:
         """Follow a link, as the Back button does, but never at the cost of the user's own table."""

@@ -1,16 +1,19 @@
+import re
+
 import numpy as np
 import pytest
 
 from iforest import IsolationForest, c
 from iforest_lab.lessons.score.searches import mean_search_depths
 from iforest_lab.lessons.score.state import Score
+from tests.iforest_lab.visits import html, status, visit
 
 SEEDS = range(20)
 
 
 def test_the_landmarks_of_the_score():
     lesson = Score()
-    for name, score in ("zero", 1), ("typical", 0.5), ("longest", 2 ** (-29 / 5.98997)):
+    for name, score in ("zero", 1), ("average", 0.5), ("longest", 2 ** (-29 / 5.98997)):
         lesson.go_to(name)
         assert lesson.score == pytest.approx(score, rel=1e-4)
     lesson.try_halving()
@@ -28,3 +31,21 @@ def test_a_real_point_on_the_curve_has_the_forest_s_score():
 def test_simulated_searches_agree_with_the_exact_formula():
     simulated = np.mean([mean_search_depths(256, seed) for seed in SEEDS], axis=0)
     assert simulated == pytest.approx(c(np.arange(2, 257)), rel=0.01)
+
+
+@pytest.mark.parametrize("n", Score.SIZES)
+def test_the_numbers_shown_give_the_results_shown(n):
+    lab = visit(f"lesson=score&n={n}")
+    for depth in [c(n), round(c(n), 2), *np.linspace(0, lab.lesson.reach, 12).round(2)]:
+        lab.handle("set", "depth", str(depth))
+        formula = re.findall(r"<mn[^>]*>(\d+\.\d+)</mn>", html(lab))
+        assert f"{2 ** -(float(formula[0]) / float(formula[1])):.3f}" == formula[2]
+        sentence = re.search(r"depth of (\S+) is (\S+) times the average of (\S+)", status(lab))
+        assert f"{float(sentence[1]) / float(sentence[3]):.2f}" == sentence[2]
+
+
+def test_the_mean_depth_outlasts_a_visit_to_two_rows():
+    lesson = Score(depth=7.5, n=2)
+    assert lesson.depth == 1
+    lesson.n = 30
+    assert lesson.depth == 7.5

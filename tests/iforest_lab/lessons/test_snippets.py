@@ -18,7 +18,10 @@ LINKS = [
     "data=faithful&point=9&tree=4",
     "edited=1_1~2_3~4_-1~0_0",
     "lesson=forest&data=wave&trees=12",
+    "lesson=forest&data=blob&trees=200&probe=1_2",
+    "probe=3_3&tree=7",
     "lesson=algorithm&step=4",
+    "lesson=algorithm&seed=11&point=13&step=111",
     "lesson=subsample&preset=paper&psi=64",
     "lesson=explain&changed=3_5&roles=4_log&row=30",
     *(f"lesson=explain&table={name}&seed=2" for name in ("payments", "machine", "pipeline")),
@@ -54,6 +57,9 @@ def test_the_code_shown_prints_numbers_that_are_on_screen(link, capsys):
     lines = [line.rsplit(": ", 1) for line in capsys.readouterr().out.splitlines()]
     assert {len(line) for line in lines} == {2}, 'a snippet prints lines such as "score: 0.61"'
     printed, key = [number for _, number in lines], lab.lesson.key
+    if key == "algorithm":  # It also prints where the steps are leading.
+        lab.handle("begin", "normalise")
+        page = page.split('<div class="tries">')[0] + html(lab)
     on_screen = words(page.split('<div class="tries">')[0].replace("><", "> <")).replace("−", "-")
     assert len(printed) >= 2
     for number in printed:

@@ -33,6 +33,9 @@ def test_a_clicker_s_first_press_shows_the_answer_and_a_link_to_a_picture_asks_n
     lab = start({"lesson": "score"})
     before = lab.lesson.depth
     lab.handle("advance", 1)
-    assert (lab.lesson.depth, "The answer: Rise." in first_screen(lab)) == (before, True)
+    assert (lab.lesson.depth, "The answer: The one among 1,024" in first_screen(lab)) == (
+        before,
+        True,
+    )
     for fields in {"v": "1"}, {"n": "48"}:
         assert status(start({"lesson": "score", **fields})).startswith("A mean depth")

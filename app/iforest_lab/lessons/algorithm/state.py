@@ -6,15 +6,18 @@ from iforest import IsolationForest, Tree
 from iforest.utils.arrays import Floats
 from iforest_lab.lessons.algorithm.pseudocode import SCORING, Moment, script
 from iforest_lab.lessons.shared.plane import POINT_SET, PointLesson
+from iforest_lab.messages import Notice
 from iforest_lab.ui.lesson import action, derived_from
+
+MAX_PSI = 32
 
 
 class Algorithm(PointLesson):
-    """Unlike the first two lessons, it samples rows and limits the height, as the paper does."""
+    """Unlike the lessons before it, it samples rows and limits the height, as the paper does."""
 
     key = "algorithm"
 
-    psi = param.Integer(default=16, bounds=(2, 32))
+    psi = param.Integer(default=16, bounds=(2, MAX_PSI))
     trees = param.Integer(default=3, bounds=(1, 5))
     step = param.Integer(default=1, bounds=(1, 1))
 
@@ -112,11 +115,11 @@ class Algorithm(PointLesson):
     @action
     def click_plane(self, row: int | None, *_: float) -> None:
         if row is not None and row < len(self.points):
-            self.point = row + 1
+            self.pick(row)
 
     @action
     def try_tiny(self) -> None:
-        self.set_up(psi=4, trees=1, step=1)
+        self.set_up(psi=min(4, len(self.points)), trees=1, step=1)
         self.play()
 
     @action
@@ -136,8 +139,18 @@ class Algorithm(PointLesson):
         self.begin("root")
 
     def start_over(self) -> None:
+        self.param.psi.bounds = 2, min(MAX_PSI, len(self.points))
+        with param.discard_events(self):
+            self.psi = min(self.psi, len(self.points))
         super().start_over()
         self._rewind()
+
+    def _parse(self, name: str, text: str) -> object:
+        """A link may ask for more rows than there are, and then means all of them."""
+        if name == "psi" and len(self.points) < int(text) <= MAX_PSI:
+            self.notices.append(Notice("algorithm.all_rows", {"n": len(self.points)}))
+            return len(self.points)
+        return super()._parse(name, text)
 
     @param.depends("psi", "trees", watch=True)
     def _rewind(self) -> None:

@@ -1,13 +1,14 @@
 """Replaying one tree's cuts for one point, in a forest that has already been grown."""
 
+from typing import ClassVar
+
 import numpy as np
 import param
 
-from iforest import IsolationForest, Step, Tree
+from iforest import IsolationForest, Step, Tree, score_from_path_length
 from iforest.utils.arrays import Floats
-from iforest_lab.compute.points import MAX_POINTS, MIN_POINTS, encode
+from iforest_lab.compute.points import decode
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
-from iforest_lab.messages import RefusalError
 from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
 
 
@@ -15,7 +16,14 @@ class Cuts(PointLesson):
     """`cut` is only an index into the record: nothing is grown by stepping."""
 
     key = "cuts"
+    EDITS: ClassVar = {"click_plane", "drag"}
+    # One tree is a fair clue. The forest's verdict is the answer.
+    WHILE_ASKING: ClassVar = {
+        *("cut_once", "step_back", "play", "new_tree", "pick_outlier", "pick_middle"),
+        *("click_node", "set", "randomize", "undo", *EDITS),
+    }
 
+    probe = param.String(default="", doc="A new point to follow, which no tree was grown on.")
     tree = param.Integer(default=1, bounds=(1, MAX_TREES))
     cut = param.Integer(default=0, bounds=(0, 0), doc="Cuts replayed so far.")
     tool = choice(["pick", "add", "delete"], doc="What a click on the plane does.")
@@ -36,36 +44,40 @@ class Cuts(PointLesson):
         """The tree being replayed."""
         return self.forest.trees[int(self.tree) - 1]
 
-    @derived_from("shown", "point")
+    @property
+    def x(self) -> Floats:
+        return decode(self.probe, self.points.frame, 1, 1)[0] if self.probe else super().x
+
+    @derived_from("shown", "point", "probe")
     def steps(self) -> list[Step]:
         """The cuts that isolate the point."""
         return self.shown.trace(self.x)
 
-    @derived_from("shown", "point")
+    @derived_from("shown", "point", "probe")
     def path(self) -> list[int]:
         """The nodes from the root to the point's leaf."""
         return self.shown.path(self.shown.leaves(self.x)[0])
 
-    @derived_from("forest", "point")
+    @derived_from("forest", "point", "probe")
     def depths(self) -> Floats:
         """The point's h in each tree."""
         return self.forest.path_length_by_tree(self.x).ravel()
 
     @derived_from("forest")
-    def scores(self) -> Floats:
-        """Every point's score."""
-        return self.forest.anomaly_score(self.points.X)
+    def every_depth(self) -> Floats:
+        """Each point's h in each tree."""
+        return self.forest.path_length_by_tree(self.points.X)
 
-    @derived_from("forest")
-    def typical_cuts(self) -> tuple[float, float]:
+    @property
+    def mean_cuts(self) -> tuple[float, float]:
         """Mean cuts for the outliers, and for the points from the middle."""
-        depth = self.forest.path_length(self.points.X)
+        depth = self.every_depth.mean(axis=1)
         return depth[self.points.outliers].mean(), depth[self.points.middle].mean()
 
     @property
     def score(self) -> float:
         """The picked point's."""
-        return float(self.scores[self.row])
+        return float(score_from_path_length(self.depths.mean(), len(self.points)))
 
     @property
     def left_in_cell(self) -> int:
@@ -80,6 +92,12 @@ class Cuts(PointLesson):
     @property
     def tick_after(self) -> int | None:
         return 750 if self.running else None
+
+    @action
+    def pick_middle(self) -> None:
+        """Those that the first tree treats much as the whole forest does come first."""
+        h = self.every_depth[self.points.middle]
+        self._pick_next(self.points.middle[np.abs(h[:, 0] - h.mean(axis=1)).argsort(kind="stable")])
 
     @action
     def cut_once(self) -> None:
@@ -135,7 +153,7 @@ class Cuts(PointLesson):
             return
         if node not in self.path:
             depth = int(self.shown.depth[node])
-            self.point = int(np.argmax(self.shown.leaves(self.points.X, depth) == node)) + 1
+            self.pick(int(np.argmax(self.shown.leaves(self.points.X, depth) == node)))
         self.cut = self.path.index(node)
 
     @action
@@ -149,7 +167,7 @@ class Cuts(PointLesson):
             picked = self.row
             self._edit(np.delete(X, row, axis=0), pick=max(picked - (row <= picked), 0))
         else:
-            self.point = row + 1
+            self.pick(row)
 
     @action
     def drag(self, row: int, x: float, y: float) -> None:
@@ -171,24 +189,32 @@ class Cuts(PointLesson):
         row, turn = self.points.outliers[0], np.arange(5) * 2 * np.pi / 5
         around = self.points.X[row] + 0.4 * np.c_[np.cos(turn), np.sin(turn)]
         self._edit(np.vstack([self.points.X, around]), pick=int(row))
+        self.staged = self.edited
         self.play()
 
     @action
     def try_faithful(self) -> None:
-        self.set_up(data="faithful", edited="", cut=0)
+        self.set_up(data="faithful", edited="", probe="", cut=0)
         self.play()
 
     def _edit(self, X: Floats, pick: int) -> None:
-        if not MIN_POINTS <= len(X) <= MAX_POINTS:
-            raise RefusalError("notice.point_count", low=MIN_POINTS, high=MAX_POINTS)
-        self.set("edited", encode(X))
-        self.point = pick + 1
+        self.change_points(X)
+        self.pick(pick)
+
+    def pick(self, row: int) -> None:
+        self.set_up(probe="", point=row + 1)
 
     def start_over(self) -> None:
+        with param.discard_events(self):
+            self.probe = ""
         super().start_over()
         self._rewind()
 
-    @param.depends("point", "tree", watch=True)
+    @param.depends("point", watch=True)
+    def _drop_probe(self) -> None:
+        self.probe = ""
+
+    @param.depends("point", "probe", "tree", watch=True)
     def _rewind(self) -> None:
         self.param.cut.bounds = 0, len(self.steps)
         self.set_up(cut=0, hovered=None)

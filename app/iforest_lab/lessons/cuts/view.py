@@ -1,5 +1,7 @@
 """The plane, the tree and the verdict, all at the same cut."""
 
+import numpy as np
+
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.plots import theme
 from iforest_lab.plots.depths import DepthHistogram
@@ -45,5 +47,10 @@ class CutsView:
         self._dots.at(X, size=dot_size(len(X)), fill_alpha=0.3 + 0.7 * in_cell)
         self._cuts.show(tree, frame, made, made[-1] if made else None, star=lesson.x)
         self._picked.at(lesson.x)
-        self._tree.show(tree, lesson.path, lesson.cut, ringed=lesson.hovered)
+        # The whole tree would show how many cuts are to come, so it grows while we ask.
+        grown = np.isin(tree.parent, made) | (tree.depth == 0) if lesson.is_asking else None
+        star = lesson.done or not lesson.is_asking
+        self._tree.show(
+            tree, lesson.path, lesson.cut, star=star, grown=grown, ringed=lesson.hovered
+        )
         self._verdict.show({theme.FAINT: lesson.depths}, this=lesson.depths[lesson.tree - 1])

@@ -186,6 +186,9 @@ class Explain(OptionsLesson):
         """They are set in made-up tables."""
         return super().tries if self.is_made_up else []
 
+    def leave(self, carried: dict[str, Any]) -> None:
+        carried["table"] = self.data
+
     def start_over(self) -> None:
         super().start_over()
         self.param.row.bounds = 0, len(self.data)

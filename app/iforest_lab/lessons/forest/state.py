@@ -1,17 +1,19 @@
 """A forest that gains trees, and what they say about an odd, an ordinary and a new point."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import param
 
 from iforest import IsolationForest, score_from_path_length
-from iforest.utils.arrays import Floats
+from iforest.utils.arrays import Floats, Ints
 from iforest_lab.compute.points import DATA, decode, encode
 from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
 from iforest_lab.ui.lesson import action, choice, derived_from
+
+KINDS = "odd", "ordinary", "new"
 
 
 class Followed(NamedTuple):
@@ -43,10 +45,17 @@ class Followed(NamedTuple):
         return float(self.depths.std(ddof=1) / np.sqrt(len(self.depths)))
 
 
+def wrong_order(odd: Floats, ordinary: Floats) -> Ints:
+    """The trees in which the ordinary point takes fewer cuts than the odd one, from 1."""
+    return np.flatnonzero(ordinary < odd) + 1
+
+
 class Forest(PlaneLesson):
     """Its trees are those of the cuts lesson, so any of them can be replayed there."""
 
     key = "forest"
+    SIZES = 10, 100, MAX_TREES
+    WHILE_ASKING: ClassVar = {"place"}
 
     data = choice(DATA, default="faithful")
     trees = param.Integer(default=1, bounds=(1, MAX_TREES))
@@ -55,6 +64,11 @@ class Forest(PlaneLesson):
     @derived_from(*POINT_SET, "trees")
     def forest(self) -> IsolationForest:
         return full_forest(self.points, self.trees, self.seed)
+
+    @derived_from("forest")
+    def scores(self) -> Floats:
+        """Of the points that the trees were grown on."""
+        return self.forest.anomaly_score(self.points.X)
 
     @derived_from("forest")
     def map(self) -> Floats:
@@ -73,20 +87,28 @@ class Forest(PlaneLesson):
             places = np.vstack([places, decode(self.probe, self.points.frame, 1, 1)])
         depths = self.forest.path_length_by_tree(places)
         scores = score_from_path_length(depths.mean(axis=1), self.forest.psi)
-        kinds = "odd", "ordinary", "new"
-        return dict(zip(kinds, map(Followed, places, depths, scores, strict=True), strict=False))
+        return dict(zip(KINDS, map(Followed, places, depths, scores, strict=True), strict=False))
 
     @derived_from(*POINT_SET)
-    def standard_errors(self) -> list[float]:
-        """Of the odd point's mean depth, with 10 trees and with 100."""
-        depths = full_forest(self.points, 100, self.seed).path_length_by_tree(
-            self.points.X[self.rows[0]]
-        )
-        return [float(depths.std(ddof=1) / np.sqrt(trees)) for trees in (10, 100)]
+    def wrong_trees(self) -> Ints:
+        """Of all the trees there can be, those that cut off the ordinary point first, from 1."""
+        forest = full_forest(self.points, MAX_TREES, self.seed)
+        return wrong_order(*forest.path_length_by_tree(self.points.X[list(self.rows)]))
+
+    def ask(self) -> Self:
+        """It asks about the points of the cuts lesson. Old Faithful's trees hardly ever err."""
+        self.data = "blob"
+        return super().ask()
 
     @action
-    def add_trees(self, count: int) -> None:
-        self.trees = min(self.trees + count, MAX_TREES)
+    def predict(self, option: str) -> None:
+        """The answer comes with an example."""
+        super().predict(option)
+        self.trees = max([self.trees, *self.wrong_trees[:1].tolist()])
+
+    @action
+    def add_tree(self) -> None:
+        self.trees = min(self.trees + 1, MAX_TREES)
 
     @action
     def advance(self, by: int) -> None:
@@ -98,12 +120,13 @@ class Forest(PlaneLesson):
 
     @action
     def replay(self, mark: int | None, *_: float) -> Cuts | None:
-        """Open one tree in the cuts lesson. The odd point's marks come first."""
+        """Open one tree in the cuts lesson. Each tree has a mark for each kind of point."""
         if mark is None:
             return None
-        tree, kind = divmod(mark, 2)
+        tree, kind = divmod(mark, len(KINDS))
         shared = {name: getattr(self, name) for name in POINT_SET}
-        return Cuts(**shared, point=self.rows[kind] + 1, tree=tree + 1)
+        which = {"probe": self.probe} if KINDS[kind] == "new" else {"point": self.rows[kind] + 1}
+        return Cuts(**shared, **which, tree=tree + 1)
 
     @action
     def try_luck(self) -> None:
@@ -118,11 +141,6 @@ class Forest(PlaneLesson):
     def try_ring(self) -> None:
         self.set_up(data="ring", edited="", trees=300, probe="0.5_0.5")
 
-    @param.depends("data", watch=True)
+    @param.depends("data", "own", watch=True)
     def _drop_probe(self) -> None:
         self.probe = ""
-
-    def _parse(self, name: str, text: str) -> object:
-        if name == "probe" and text:
-            return encode(decode(text, self.points.frame, 1, 1))
-        return super()._parse(name, text)

@@ -3,7 +3,7 @@
 import numpy as np
 from bokeh import models
 
-from iforest_lab.lessons.forest.state import Forest
+from iforest_lab.lessons.forest.state import KINDS, Forest, wrong_order
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
 from iforest_lab.plots.depths import DepthHistogram
@@ -30,6 +30,9 @@ class ForestView:
         self._marks = Marks(
             means, models.Scatter, "x y id marker fill_color size", fill_alpha=0.45, line_color=None
         )
+        self._wrong = Marks(
+            means, models.VSpan, "x", line_color=theme.CUT, line_width=2, line_dash=[4, 3]
+        )
         self._lines = [
             Marks(means, models.Line, "x y", line_color=c, line_width=3) for c in COLOURS
         ]
@@ -51,15 +54,15 @@ class ForestView:
             np.array([p.place for p in followed]), size=[20, 16, 24][: len(followed)], **style
         )
 
-        depths = np.array([point.depths for point in followed[:2]])
-        self._histogram.show(dict(zip(COLOURS, depths, strict=False)))
+        depths = np.array([point.depths for point in followed])
+        self._histogram.show(dict(zip(COLOURS, depths[:2], strict=False)))
 
-        mark = np.arange(depths.size)
-        tree, kind = np.divmod(mark, 2)
+        tree, kind = np.divmod(np.arange(depths.size), len(followed))
+        self._wrong.show(x=wrong_order(*depths[:2]))
         self._marks.show(
             x=tree + 1,
             y=depths[kind, tree],
-            id=mark,
+            id=tree * len(KINDS) + kind,
             marker=MARKERS[kind],
             fill_color=COLOURS[kind],
             size=10 if lesson.trees <= 30 else 6 if lesson.trees <= 150 else 4,
@@ -68,5 +71,4 @@ class ForestView:
         for line, mean in zip(self._lines, [*running, np.empty(0)], strict=False):
             line.show(x=np.arange(len(mean)) + 1, y=mean)
         self._ends.show(x=lesson.trees, y=[mean[-1] for mean in running], **style)
-        highest = max(depths.max(), np.max(running))
-        span(self._means, (0, max(10, lesson.trees) * 1.03), (0, max(12, highest + 1.5)))
+        span(self._means, (0, max(10, lesson.trees) * 1.03), (0, max(12, depths.max() + 1.5)))

@@ -12,7 +12,8 @@ from iforest.engine.routing import walk
 from iforest.utils.arrays import Floats
 from iforest_lab.compute.points import Points, named
 from iforest_lab.lessons.score.searches import SEARCHES, mean_search_depths, search_tree
-from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
+from iforest_lab.lessons.shared.own_points import OWN, OwnPointsLesson
+from iforest_lab.ui.lesson import action, choice, derived_from
 
 MAX_N = 1024
 
@@ -25,8 +26,8 @@ class Search(NamedTuple):
     leaf: int
 
 
-class Score(Lesson):
-    """The forest is grown in full on n rows, so c(n) is its typical path length."""
+class Score(OwnPointsLesson):
+    """The forest is grown in full on n rows, so c(n) is the average number of cuts."""
 
     key = "score"
     SEARCHES = SEARCHES
@@ -37,11 +38,15 @@ class Score(Lesson):
     depth = param.Number(default=3.0, bounds=(0, 29), step=0.01, doc="E[h]")
     search = param.Integer(default=0, bounds=(0, 999), doc="Which example search is shown.")
 
-    @derived_from("data", "seed", "n")
+    _wanted_depth = 3.0  # which a small n may have cut short
+
+    @derived_from(*OWN, "data", "seed", "n")
     def points(self) -> Points:
+        if self.data == "own":
+            return self.own_points
         return named(self.data, self.seed, max(self.n, 30))
 
-    @derived_from("points")
+    @derived_from("points", "seed", "n")
     def real_depths(self) -> Floats:
         """E[h] of every point."""
         forest = IsolationForest(100, self.n, max_depth=None, random_state=self.seed)
@@ -63,7 +68,7 @@ class Score(Lesson):
 
     @property
     def landmarks(self) -> dict[str, float]:
-        return {"zero": 0.0, "typical": c(self.n), "longest": self.n - 1.0}
+        return {"zero": 0.0, "average": c(self.n), "longest": self.n - 1.0}
 
     @property
     def reach(self) -> int:
@@ -114,19 +119,24 @@ class Score(Lesson):
 
     @action
     def try_halving(self) -> None:
-        self.set_up(n=30, depth=2 * c(30))
+        self.set_up(data="blob", n=30, depth=2 * c(30))
 
     @action
     def try_larger(self) -> None:
         self.set_up(data="blob", n=MAX_N, depth=6)
 
-    @param.depends("data", watch=True)
+    @param.depends("data", "own", watch=True)
     def _limit_n(self) -> None:
-        most = len(self.points) if self.data == "faithful" else MAX_N
+        most = len(self.points) if self.data != "blob" else MAX_N
         self.n = min(self.n, most)
         self.param.n.bounds = 2, most
 
     @param.depends("n", watch=True)
     def _limit_depth(self) -> None:
         self.param.depth.bounds = 0, self.n - 1
-        self.depth = min(self.depth, self.n - 1)
+        with param.discard_events(self):
+            self.depth = min(self._wanted_depth, self.n - 1)
+
+    @param.depends("depth", watch=True)
+    def _note_depth(self) -> None:
+        self._wanted_depth = self.depth

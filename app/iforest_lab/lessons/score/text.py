@@ -1,12 +1,13 @@
 """What the page says about one point of the score curve."""
 
+import operator
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from iforest import c, score_from_path_length
+from iforest import c, score_from_path_length, scoring
 from iforest_lab.lessons.score.state import Score
-from iforest_lab.messages import number, say, score_band, trimmed
+from iforest_lab.messages import number, say, score_band, trimmed, with_enough_decimals
 from iforest_lab.ui.text import Text
 
 
@@ -16,12 +17,16 @@ class ScoreText(Text[Score]):
     def status(self) -> Iterator[Markup]:
         lesson = self.lesson
         if lesson.row is not None:
-            yield say("score.status.real", point=lesson.row + 1)
+            x, y = map(
+                lesson.points.frame.written, lesson.points.X[lesson.row], (0, 1), strict=True
+            )
+            yield say("score.status.real", point=lesson.row + 1, x=x, y=y)
+        depth, average = with_enough_decimals(operator.truediv, lesson.depth, c(lesson.n))
         yield say(
             "score.status.value",
-            depth=number(lesson.depth),
+            depth=depth,
             ratio=number(lesson.depth / c(lesson.n)),
-            typical=number(c(lesson.n)),
+            average=average,
             n=trimmed(lesson.n),
             score=number(lesson.score),
         )
@@ -32,6 +37,11 @@ class ScoreText(Text[Score]):
         small, large = (number(c(n)) for n in (30, 1024))
         before, after = (number(float(score_from_path_length(6, n))) for n in (30, 1024))
         return say("score.predict.reveal", small=small, large=large, before=before, after=after)
+
+    @property
+    def exponent(self) -> list[str]:
+        """E[h] and c(n), as the formula shows them."""
+        return with_enough_decimals(scoring.score, self.lesson.depth, c(self.lesson.n), shown=3)
 
     @property
     def c_of_n(self) -> dict[str, float]:
@@ -49,5 +59,5 @@ class ScoreText(Text[Score]):
     @property
     def failed_search(self) -> Markup:
         tree, target, leaf = self.lesson.example
-        typical = number(c(int(tree.size[0])))
-        return say("score.origin.failed", target=target, depth=tree.depth[leaf], typical=typical)
+        mean = number(c(int(tree.size[0])))
+        return say("score.origin.failed", target=target, depth=tree.depth[leaf], typical=mean)

@@ -104,13 +104,15 @@ class Curve:
             label(f"score.mark.{name}", depth=trimmed(depth), score=number(score))
             for (name, depth), score in zip(lesson.landmarks.items(), s, strict=True)
         ]
+        # With two or three rows, c(n) is at or near n - 1. Its label then goes under the curve.
+        is_near = x[1] >= 0.7
         self._names.show(
             x=x,
             y=s,
             text=texts,
-            anchor=["center_left", "center_left" if x[1] < 0.7 else "center_right", "center_right"],
-            x_offset=[14, 14 if x[1] < 0.7 else -14, 4],
-            y_offset=[-13, -13 if x[1] < 0.7 else 16, -38],
+            anchor=["center_left", "center_right" if is_near else "center_left", "center_right"],
+            x_offset=[14, -14 if is_near else 14, 4],
+            y_offset=[-13, 54 if is_near else -13, -84 if is_near else -38],
         )
 
     @staticmethod
@@ -149,7 +151,7 @@ class TypicalPathLength:
 class ScoreView:
     def __init__(self) -> None:
         self._curve, self._typical, self._search = Curve(), TypicalPathLength(), TreePlot()
-        plane = self._plane = Plane(axes=False)
+        plane = self._plane = Plane()
         self._dots = Dots(plane, "fill_color size", line_color=theme.POINT)
         self._picked = Dots(
             plane, overlay=True, size=20, fill_color=None, line_color=theme.CUT, line_width=3

@@ -25,10 +25,8 @@ export class DrawnPlot {
     return [this.view.frame.x_scale.compute(x), this.view.frame.y_scale.compute(y)]
   }
 
-  // As if the mouse had done it.
-  raise(event_name, sx, sy) {
-    const [x, y] = [this.view.frame.x_scale.invert(sx), this.view.frame.y_scale.invert(sy)]
-    for (const callback of this.model.js_event_callbacks[event_name] ?? []) callback.execute({ event_name, sx, sy, x, y })
+  toUnits(sx, sy) {
+    return [this.view.frame.x_scale.invert(sx), this.view.frame.y_scale.invert(sy)]
   }
 
   setCursor(cursor) {

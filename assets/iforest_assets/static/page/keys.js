@@ -43,16 +43,17 @@ class Keys {
     return [plot, slot.lastChild]
   }
 
-  // The keys raise the same events as the mouse does.
+  // The keys do what the mouse does.
   steer(slot, { code, shiftKey }) {
     if (!(code in MOVES) && !["Enter", "Space"].includes(code)) return false
     const [plot, cursor] = this.cursor(slot)
-    const raise = (name) => plot.raise(name, ...cursor.at)
-    if (!(code in MOVES)) return raise("tap"), true
-    if (shiftKey) raise("panstart")
+    const { pointer } = this.page
+    if (!(code in MOVES)) return pointer.click(plot, cursor.at), true
+    const held = grab(plot, cursor.at)
     const [x, y] = MOVES[code].map((sign, i) => cursor.at[i] + sign * CURSOR_STEP)
     if (plot.contains(x, y)) place(cursor, x, y)
-    for (const name of shiftKey ? ["pan", "panend"] : ["mousemove"]) raise(name)
+    if (shiftKey) pointer.drag(plot, held, cursor.at)
+    else pointer.hover(plot, cursor.at)
     return true
   }
 }

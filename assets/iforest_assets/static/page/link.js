@@ -1,13 +1,14 @@
-// The address bar. A new lesson adds a history entry; anything else rewrites the current one.
+// The address bar. A new lesson adds a history entry, and so does setting the learner's work aside.
+// Anything else rewrites the current one.
 class Link {
   visit = history.state?.visit ?? randomName() // the same after a reload, Back or Forward
 
-  set(link, lesson) {
-    if (this.lesson && lesson !== this.lesson) {
+  set(link, entry) {
+    if (this.entry && entry !== this.entry) {
       this.flush()
       this.isNew = true
     }
-    this.lesson = lesson
+    this.entry = entry
     this.latest = link
     // Rewriting the address keeps the browser busy, so it waits for the repaint. Safari also
     // allows only a hundred rewrites in ten seconds, and a slider would make more.
@@ -24,6 +25,6 @@ class Link {
   }
 
   travelled() {
-    this.lesson = this.latest = null
+    this.entry = this.latest = null
   }
 }

@@ -46,8 +46,9 @@ class Page {
     this.root.className = "lab"
     this.root.addEventListener("focusin", ({ target }) => (this.focused = target))
     this.root.addEventListener("click", (event) => this.clicked(event))
-    this.root.addEventListener("input", ({ target }) => target.type === "range" && this.set(target))
+    this.root.addEventListener("input", ({ target }) => target.type === "range" ? this.set(target) : (this.typing = target))
     this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
+    for (const name of ["change", "focusout"]) this.root.addEventListener(name, () => (this.typing = null))
     // A canvas does not repaint by itself when its font arrives.
     document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
       if (fontfaces.some(({ family }) => family === "Inter")) this.drawnPlots.forEach((plot) => plot.repaint())
@@ -86,7 +87,9 @@ class Page {
     if (control.ariaDisabled === "true") return
     if (control.closest(".tries")) this.surroundings.scrollToTop("auto")
     const local = control.closest(".explain") && control.dataset.action === "download" ? [DECIMAL_MARK] : []
-    this.ask(control.dataset.action, [...JSON.parse(control.dataset.arguments ?? "[]"), ...local])
+    const text = control.dataset.text ? [this.root.querySelector(`#${control.dataset.text}`).value] : []
+    control.closest("[popover]")?.hidePopover()
+    this.ask(control.dataset.action, [...JSON.parse(control.dataset.arguments ?? "[]"), ...local, ...text])
   }
 
   set({ dataset, value }) {
@@ -120,7 +123,7 @@ class Page {
   }
 
   show() {
-    const { html, frame, lesson, link, tick, drawn, failed, keepsake } = this.model.content
+    const { html, frame, lesson, link, entry, tick, drawn, failed, keepsake } = this.model.content
     if (!drawn && !this.busy) {
       this.waiting.unshift(DRAW)
       this.sendNext()
@@ -137,7 +140,7 @@ class Page {
       callbacks: {
         beforeNodeMorphed: (node, fresh) => {
           if (node.dataset?.plot) node.ariaLabel = fresh.ariaLabel
-          if (node.matches?.("[data-plot], [data-kept]")) return false
+          if (node === this.typing || node.matches?.("[data-plot], [data-kept]")) return false
           return !node.isEqualNode(fresh) || Boolean(node.matches?.(HOLDS_INPUT))
         },
         beforeAttributeUpdated: (name) =>
@@ -145,7 +148,7 @@ class Page {
       },
     })
     const heading = this.root.querySelector("h1")
-    this.surroundings.setAddress(link, lesson, heading.dataset.title)
+    this.surroundings.setAddress(link, entry, heading.dataset.title)
     this.root.dataset.link = link
     this.files.receive(this.model.content)
     if (this.lesson && lesson !== this.lesson) {

@@ -29,9 +29,9 @@ class OwnDocument {
     document.getElementById("disconnected").textContent = disconnected
   }
 
-  setAddress(link, lesson, title) {
+  setAddress(link, entry, title) {
     document.title = title
-    this.link.set(link, lesson)
+    this.link.set(link, entry)
   }
 
   scrollToTop(behavior) {
