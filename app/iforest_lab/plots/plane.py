@@ -30,7 +30,7 @@ class Plane:
             name = label(f"axes.{frame.axes}.long{column}", name=frame.names[column])
             if name != getattr(axis.axis_label, "text", axis.axis_label):
                 # Bokeh would read TeX in a learner's name for a column.
-                axis.axis_label = models.PlainText(name) if frame.axes == "own" else name
+                axis.axis_label = models.PlainText(text=name) if frame.axes == "own" else name
 
 
 class Dots(Marks):

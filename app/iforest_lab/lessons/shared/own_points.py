@@ -125,8 +125,8 @@ class OwnPointsLesson(Lesson):
         if table is not self.table:
             places = list(own_points.number_columns(table)) if table else []
             self.table = table if len(places) >= 2 else None
-            if self.table:
-                usual = sorted(places, key=lambda j: j not in self.table.usual_scored)
+            if table and self.table:
+                usual = sorted(places, key=lambda j: j not in table.usual_scored)
                 self.x_column, self.y_column = usual[:2]
 
     def _snapshot(self) -> dict[str, object]:
