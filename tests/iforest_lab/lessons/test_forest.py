@@ -32,6 +32,7 @@ def test_a_mark_opens_its_own_tree_in_the_cuts_lesson():
 def test_the_answer_comes_with_a_tree_that_gets_the_order_wrong():
     lab = start({"lesson": "forest"})
     lab.handle("predict", "a")
+    lab.handle("try_wrong")
     lesson = lab.lesson
     assert lesson.followed["ordinary"].latest < lesson.followed["odd"].latest
     assert f"starting with tree {lesson.trees}." in words(html(lab))

@@ -1,5 +1,7 @@
 """Stepping through training and scoring on a forest small enough to follow by eye."""
 
+from typing import ClassVar
+
 import param
 
 from iforest import IsolationForest, Tree
@@ -16,6 +18,7 @@ class Algorithm(PointLesson):
     """Unlike the lessons before it, it samples rows and limits the height, as the paper does."""
 
     key = "algorithm"
+    WHILE_ASKING: ClassVar = {"take_step", "play", "set"}  # until scoring gives the answer
 
     psi = param.Integer(default=16, bounds=(2, MAX_PSI))
     trees = param.Integer(default=3, bounds=(1, 5))
@@ -86,6 +89,10 @@ class Algorithm(PointLesson):
 
     @action
     def advance(self, by: int) -> None:
+        self.take_step(by)
+
+    @action
+    def take_step(self, by: int) -> None:
         self.step = min(max(self.step + by, 1), len(self.moments))
 
     @action
@@ -156,6 +163,11 @@ class Algorithm(PointLesson):
     def _rewind(self) -> None:
         self.param.step.bounds = 1, len(self.moments)
         self.step = 1
+
+    @param.depends("step", watch=True)
+    def _stop_asking(self) -> None:
+        if self.is_asking and self.scoring:
+            self.close_question()
 
     @param.depends("point", watch=True)
     def _rescore(self) -> None:

@@ -101,12 +101,6 @@ class Forest(PlaneLesson):
         return super().ask()
 
     @action
-    def predict(self, option: str) -> None:
-        """The answer comes with an example."""
-        super().predict(option)
-        self.trees = max([self.trees, *self.wrong_trees[:1].tolist()])
-
-    @action
     def add_tree(self) -> None:
         self.trees = min(self.trees + 1, MAX_TREES)
 
@@ -127,6 +121,13 @@ class Forest(PlaneLesson):
         shared = {name: getattr(self, name) for name in POINT_SET}
         which = {"probe": self.probe} if KINDS[kind] == "new" else {"point": self.rows[kind] + 1}
         return Cuts(**shared, **which, tree=tree + 1)
+
+    @action
+    def try_wrong(self) -> None:
+        """Grow the forest until its latest tree is one that errs."""
+        if not len(self.wrong_trees):
+            self.set_up(data="blob", edited="", seed=0)
+        self.set_up(probe="", trees=int(self.wrong_trees[0]))
 
     @action
     def try_luck(self) -> None:
