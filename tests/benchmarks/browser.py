@@ -40,7 +40,7 @@ FRAMES = """(root) => new Promise((done) => {
 def first_plots(browser, address):
     times = []
     for _ in range(6):
-        tab = open_tab(browser, address, "")
+        tab = open_tab(browser, address, "lesson=cuts")
         times.append(tab.page.evaluate("watch.first"))
         tab.page.close()
     report("First plot, first visit to a new server", times[:1], 1500)
@@ -73,7 +73,7 @@ def main():
                 context.close()
             return open_tab(browser, address, query)
 
-        report("Cut once, 30 points", cut_once(lesson("")), 50)
+        report("Cut once, 30 points", cut_once(lesson("lesson=cuts&ask=0")), 50)
         report("Cut once, Old Faithful", cut_once(lesson("data=faithful")), 50)
         keys = (["PageUp"] * 6 + ["PageDown"] * 6) * 5
         report("E[h] slider, n = 30", slide(lesson("lesson=score"), "Mean depth", keys), 50)

@@ -28,6 +28,7 @@ HEAVY = [
     "lesson=explain&trees=2000&tab=columns",
 ]
 STEPS = {
+    "start": "choose advance",
     "cuts": "pick_outlier pick_middle point cut_once step_back new_tree tool",
     "algorithm": "advance jump begin step point",
     "score": "depth go_to",
@@ -64,7 +65,8 @@ OPEN = """(lab, key) => new Promise((done) => {
     const start = performance.now()
     dispatchEvent(new CustomEvent("lab-request", { detail: { action: "visit", arguments: [key] } }))
     const painted = (view) => view.has_finished() && (view._render_count || !view.el.offsetWidth)
-    const drawn = () => lab.querySelector(`.stage.${key} [data-plot] > *`)
+    const shown = `.stage.${key} [data-plot] > *, .stage.${key}:not(:has([data-plot]))`
+    const drawn = () => lab.querySelector(shown)
         && [...Bokeh.index.all_views()].every((view) => !view.canvas_view || painted(view))
     const finish = () => done(performance.now() - start)
     const look = () => drawn() ? setTimeout(finish) : requestAnimationFrame(look)
@@ -106,7 +108,7 @@ def main(links):
             opening[key] = tab.finished().page.locator(".lab").evaluate(OPEN, key)
             if key == "cuts":  # so that `score` too is opened for the first time
                 tab.page.close()
-                tab = open_tab(browser, address, "")
+                tab = open_tab(browser, address, "lesson=cuts")
         for link in links:
             tab.page.close()
             tab = open_tab(browser, address, link)

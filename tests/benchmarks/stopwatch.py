@@ -38,7 +38,9 @@ def open_tab(browser, address, query):
     page.add_init_script(STOPWATCH)
     tab = Tab(page, address)
     page.goto(f"{address}?{query}")
-    page.wait_for_function(QUIET, polling=100)
+    page.locator(".stage").wait_for(state="attached")
+    if page.locator("[data-plot]").count():
+        page.wait_for_function(QUIET, polling=100)
     tab.finished().page.locator(".lab").evaluate("root => watch.text(root)")
     return tab
 

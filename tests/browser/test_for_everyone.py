@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.messages.preferences import LANGUAGES
+from tests.iforest_lab.visits import WITH_EXERCISES
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +19,10 @@ def violations(tab):
 
 @pytest.mark.parametrize("key", CURRICULUM.keys)
 def test_axe_finds_nothing_and_all_fits_in_any_language_or_theme(tab, key):
-    tab.open(f"lesson={key}").finished().page.locator("#glossary summary").click()
-    tab.page.locator("#code summary").click()
+    tab.open(f"lesson={key}").finished()
+    if key in WITH_EXERCISES:
+        tab.page.locator("#glossary summary").click()
+        tab.page.locator("#code summary").click()
     for lang in LANGUAGES:
         for theme in "light", "dark":
             tab.ask("prefer", "lang", lang).ask("prefer", "theme", theme).finished()

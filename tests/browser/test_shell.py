@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import label
 from tests.browser.driver import serving
+from tests.iforest_lab.visits import WITH_EXERCISES
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +23,7 @@ def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 1280
 
     tries = tab.page.locator(".tries button")
-    assert tries.count() >= 2
+    assert tries.count() >= 2 or key not in WITH_EXERCISES
     for number in range(tries.count()):
         tries.nth(number).click()
         tab.finished().stop()
@@ -32,7 +33,7 @@ def test_a_lesson_fits_the_screen_and_its_link_brings_back_each_thing_to_try(tab
 
 
 def test_the_next_button_leads_through_all_lessons_without_a_reload(tab):
-    tab.open().page.evaluate("window.same = true")
+    tab.open(f"lesson={CURRICULUM.keys[0]}").page.evaluate("window.same = true")
     for key in CURRICULUM.keys[1:]:
         tab.page.get_by_role("link", name="Next:").press("Enter")
         expect(tab.page).to_have_title(re.compile(f"^{re.escape(label(f'{key}.name'))}"))

@@ -15,7 +15,7 @@ from tests.browser.test_explain import download, upload
 from tests.browser.test_install import PROJECT
 from tests.compatibility.test_links import SAMPLES
 from tests.iforest_lab.files import workbook
-from tests.iforest_lab.visits import status, visit
+from tests.iforest_lab.visits import html, status, visit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]  # so that it is built once
 
@@ -52,11 +52,9 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     for sample in SAMPLES:
         tab.ask("open", sample["link"]).finished()
         expect(tab.status).to_have_text(status(visit(sample["link"])))
-        assert any(
-            layer.get("x") or layer.get("image")
-            for plot in tab.picture()[1].values()
-            for layer in plot
-        )
+        plots = tab.picture()[1].values()
+        drawn = any(layer.get("x") or layer.get("image") for plot in plots for layer in plot)
+        assert drawn or "data-plot" not in html(visit(sample["link"]))
 
     tab.ask("open", "?lesson=noise&data=pima").finished()
     tab.page.locator('[data-action="download"]').click()

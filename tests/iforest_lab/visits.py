@@ -8,6 +8,8 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.ui.templates import page
 from iforest_lab.ui.visit import Visit
 
+WITH_EXERCISES = [key for key in CURRICULUM.keys if CURRICULUM.new_lesson(key).HAS_EXERCISES]
+
 
 def start(fields, **options):
     """The lab as it opens, before any long work."""

@@ -100,7 +100,8 @@ async def _run(address: Address, started: Callable[[str], object]) -> None:
             location=False,  # the page keeps its own link
         )
         refuse_other_hosts(tornado_application(server), [*hosts, *address.other_names])
-        prebuilt.add(CURRICULUM.keys[0])
+        for key in CURRICULUM.keys[0], CURRICULUM.implied:  # The first has no plots to warm up.
+            prebuilt.add(key)
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if address.class_host:

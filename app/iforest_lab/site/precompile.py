@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+from iforest_lab.lessons import CURRICULUM
 from iforest_lab.site.bridge import Bridge
 
 
@@ -13,7 +14,8 @@ def precompile(folder: str) -> None:
     # The browser's Python is older than the lab's, so newer syntax must stop the build.
     for source in Path(folder, "packages").glob("iforest*/**/*.py"):
         compile(source.read_bytes(), source, "exec")
-    Bridge("", print)
+    for query in "", f"lesson={CURRICULUM.implied}":  # The first lesson needs no plots.
+        Bridge(query, print)
     for module in list(sys.modules.values()):
         name = getattr(module, "__dict__", {}).get("__file__") or ""
         source = Path(re.sub(r"^/lib/python\d+\.zip", f"{folder}/standard", name))

@@ -63,6 +63,7 @@ class Lesson(param.Parameterized):
 
     ASKS: ClassVar = True  # whether it opens on its prediction, with the answer out of sight
     WHILE_ASKING: ClassVar[set[str]] = set()  # actions that leave the question open
+    HAS_EXERCISES: ClassVar = True  # things to try, check questions, a snippet and the glossary
 
     seed = param.Integer(default=0, bounds=(0, MAX_SEED))
     running = param.Boolean(default=False, precedence=TRANSIENT)

@@ -31,11 +31,14 @@ def page(visit: Visit, invitation: object = None) -> str:
     lesson, curriculum = visit.lesson, visit.curriculum
     with preferences.using(visit.preferences):
         folder, text = f"lessons/{lesson.key}", curriculum.text_of(lesson)
+        snippet = lesson.HAS_EXERCISES and render(
+            f"{folder}/snippet.txt", lesson=lesson, **text.snippet_values()
+        )
         return render(
             f"{folder}/page.html",
             lesson=lesson,
             text=text,
-            snippet=render(f"{folder}/snippet.txt", lesson=lesson, **text.snippet_values()),
+            snippet=snippet,
             frame=_frame(curriculum, lesson.key, visit.preferences),
             visit=visit,
             next_key=curriculum.after(lesson.key),

@@ -44,6 +44,9 @@ class Visit:
                     self._open(dict(parse_qsl(link.removeprefix("?"))))
                 case "visit", [str(key)] if key in self.curriculum.keys:
                     self._enter(self._opened.get(key) or self.curriculum.new_lesson(key).ask(), [])
+                case "present", [str(key)] if key in self.curriculum.keys:
+                    self.handle("prefer", "mode", "present")
+                    self.handle("visit", key)
                 case _:
                     if sequel := self.lesson.act(action, *arguments):
                         self._enter(sequel, [])

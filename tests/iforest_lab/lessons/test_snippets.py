@@ -8,13 +8,13 @@ import pytest
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
-from tests.iforest_lab.visits import html, visit, words
+from tests.iforest_lab.visits import WITH_EXERCISES, html, visit, words
 
 pytestmark = pytest.mark.slow
 
 SEEN = f"lesson=pitfalls&picks={'x' * len(BELIEFS)}"
 LINKS = [
-    *(f"lesson={key}&seed=3" for key in CURRICULUM.keys),
+    *(f"lesson={key}&seed=3" for key in WITH_EXERCISES),
     "data=faithful&point=9&tree=4",
     "edited=1_1~2_3~4_-1~0_0",
     "lesson=forest&data=wave&trees=12",

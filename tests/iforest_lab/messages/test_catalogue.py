@@ -10,7 +10,7 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import say
 from iforest_lab.messages.catalogue import catalogue
 from iforest_lab.messages.preferences import LANGUAGES, Preferences, using
-from tests.iforest_lab.visits import html, settle, status, visit
+from tests.iforest_lab.visits import WITH_EXERCISES, html, settle, status, visit
 
 TERMS = {
     "forest": ("غابة العزل", "جنگل ایزوله"),
@@ -93,7 +93,7 @@ def test_each_state_can_be_told_in_each_language(key):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_longest_answer_is_no_better_than_a_guess(lang):
     questions = [
-        check for key in CURRICULUM.keys for check in catalogue(lang)[key]["check"].values()
+        check for key in WITH_EXERCISES for check in catalogue(lang)[key]["check"].values()
     ]
     longest = [len(q["right"]) > max(len(q["wrong1"]), len(q["wrong2"])) for q in questions]
     assert sum(longest) <= len(questions) / 3

@@ -15,7 +15,7 @@ def test_a_lesson_is_a_panel_object_with_the_settings_that_it_was_given():
 @pytest.mark.parametrize(
     ("key", "settings", "cause"),
     [
-        ("slices", {}, "no lesson 'slices': choose from cuts, forest"),
+        ("slices", {}, "no lesson 'slices': choose from start, cuts"),
         ("cuts", {"trees": 3}, "no setting 'trees': choose from seed, data"),
         ("cuts", {"seed": -1}, "cannot use seed=-1"),
         ("cuts", {"lang": "xx"}, "cannot use lang='xx'"),

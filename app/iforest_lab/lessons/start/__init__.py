@@ -1,0 +1,1 @@
+"""The idea in 90 seconds, with no formula and no term of art."""
