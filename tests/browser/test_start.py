@@ -51,7 +51,7 @@ def test_the_other_ways_on_need_no_reload(tab, way, link):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize(
-    ("width", "height", "mode"), [(390, 700, "study"), (1024, 768, "study"), (1280, 720, "present")]
+    ("width", "height", "mode"), [(390, 700, "study"), (1024, 640, "study"), (1280, 720, "present")]
 )
 def test_words_picture_and_button_are_on_the_screen_together(tab, lang, width, height, mode):
     tab.page.set_viewport_size({"width": width, "height": height})
