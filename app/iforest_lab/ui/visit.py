@@ -49,6 +49,9 @@ class Visit:
                 case "visit", [str(key)] if key in self.curriculum.keys:
                     self._enter(self._opened.get(key) or self.curriculum.new_lesson(key).ask(), [])
                     self.lesson.arrive(self._carried)
+                case "present", [str(key)] if key in self.curriculum.keys:
+                    self.handle("prefer", "mode", "present")
+                    self.handle("visit", key)
                 case _:
                     if sequel := self.lesson.act(action, *arguments):
                         self._enter(sequel, [])
