@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
 from tests.browser.driver import serving
 from tests.iforest_lab.mirror import CONTENT, mirror
 
@@ -102,3 +103,14 @@ def test_an_answer_unlocks_the_experiment_and_scores_are_converted(tab):
     field.fill("-0.787")
     field.press("Enter")
     expect(tab.page.get_by_role("spinbutton", name="scikit-learn decision")).to_have_value("-0.287")
+
+
+@pytest.mark.parametrize("lang", ["en", "ar", "fa"])
+def test_each_question_and_its_answer_fit_a_laptop(tab, lang):
+    tab.page.set_viewport_size({"width": 1280, "height": 720})
+    for key in "distance", "benchmark", "settings", "noise":
+        assert tab.open(f"lesson={key}&ask=1&lang={lang}").finished().overflowing() == []
+        assert tab.ask("predict", "a").finished().overflowing() == []
+    tab.open(f"lesson=pitfalls&picks={'a' * len(BELIEFS)}&lang={lang}")
+    for belief in BELIEFS:
+        assert tab.ask("set", "belief", belief).finished().overflowing() == []

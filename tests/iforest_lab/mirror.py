@@ -27,6 +27,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
         self.send_response(self.server.code)
+        if self.server.announced:
+            self.send_header("Content-Length", str(self.server.announced))
         self.end_headers()
         self.wfile.write(self.server.content)
 
@@ -39,6 +41,7 @@ def mirror():
     """A server whose `entry` is Pima's, but for a small made-up file that it serves."""
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.code, server.content = 0, 200, CONTENT
+        server.announced = None  # the length that it claims, if any
         server.entry = replace(
             sets.SETS["pima"],
             url=f"http://127.0.0.1:{server.server_port}/pima.npz",

@@ -9,12 +9,13 @@ from iforest.metrics import roc_curve
 from iforest.utils.arrays import Floats, read_only
 from iforest.utils.progress import Steps
 from iforest_lab.compute.sweeps import cached_steps
-from iforest_lab.compute.timing import fit_and_score, timed
+from iforest_lab.compute.timing import fit_and_score, quickest
 from iforest_lab.sets.loading import sampled
 
 METHODS = "iforest", "orca", "lof"
 _MOST_FOR_DISTANCES = 100_000  # rows; beyond this, ORCA and LOF take many minutes
 _ROC_POINTS = 300
+_STEADY = 0.1  # seconds; a run this long is timed only once
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ def feasible(rows: int) -> tuple[str, ...]:
 def run(name: str, method: str, rows: int, seed: int) -> Steps[Result]:
     """The method on at most this many rows of a set."""
     X, is_anomaly = yield from sampled(name, rows, seed)
-    (scores, pairs), seconds = yield from timed(_scores(method, X, seed))
+    (scores, pairs), seconds = yield from quickest(lambda: _scores(method, X, seed), _STEADY)
     yield 1
     area = auc(is_anomaly, scores)
     yield 1

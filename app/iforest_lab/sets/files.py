@@ -6,9 +6,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import lru_cache
-from http.client import HTTPException
+from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from typing import Literal
+from urllib.error import HTTPError
 
 from iforest.utils.progress import Steps
 from iforest_lab.sets.catalogue import Entry, entry
@@ -16,14 +17,17 @@ from iforest_lab.sets.catalogue import Entry, entry
 _TIMEOUT_SECONDS, _CHUNK_BYTES = 8, 1 << 16
 
 
-class DataError(ValueError):
-    """A set cannot be had."""
+type Cause = Literal[
+    "missing", "offline", "refused", "gone", "failing", "interrupted", "corrupt", "unsaved"
+]
 
-    def __init__(
-        self, cause: Literal["missing", "offline", "corrupt", "unsaved"], text: str
-    ) -> None:
+
+class DataError(ValueError):
+    """A set cannot be had. `status` is the HTTP status, if a server answered with an error."""
+
+    def __init__(self, cause: Cause, text: str, status: int | None = None) -> None:
         super().__init__(text)
-        self.cause = cause
+        self.cause, self.status = cause, status
 
 
 def cache_folder() -> Path:
@@ -50,19 +54,8 @@ def download(name: str) -> Steps[None]:
     """Fetch a set into the cache, unless it is here already."""
     if is_here(name):
         return
-    wanted, content = entry(name), bytearray()
-    if sys.platform == "emscripten":
-        raise DataError("offline", "the static site makes no request to another host")
-    try:
-        # It needs sockets, which a browser's Python lacks, as it does lazy imports.
-        from urllib.request import urlopen  # noqa: PLC0415
-
-        with urlopen(wanted.url, timeout=_TIMEOUT_SECONDS) as response:
-            while len(content) <= wanted.size and (chunk := response.read1(_CHUNK_BYTES)):
-                content += chunk
-                yield min(len(content) / wanted.size, 1)
-    except (OSError, ImportError, HTTPException) as error:
-        raise DataError("offline", f"{wanted.title} could not be downloaded: {error}") from error
+    wanted = entry(name)
+    content = yield from _receive(wanted)
     if hashlib.sha256(content).hexdigest() != wanted.sha256:
         raise DataError("corrupt", f"the download of {wanted.title} has the wrong SHA-256")
     try:
@@ -73,6 +66,38 @@ def download(name: str) -> Steps[None]:
             Path(aside, wanted.file).replace(cache_folder() / wanted.file)
     except OSError as error:
         raise DataError("unsaved", f"{wanted.title} could not be saved: {error}") from error
+
+
+def _receive(wanted: Entry) -> Steps[bytearray]:
+    if sys.platform == "emscripten":
+        raise DataError("offline", "the static site makes no request to another host")
+    content, failed = bytearray(), f"{wanted.title} could not be downloaded"
+    cause: Cause = "offline"
+    try:
+        # It needs sockets, which a browser's Python lacks, as it does lazy imports.
+        from urllib.request import urlopen  # noqa: PLC0415
+
+        with urlopen(wanted.url, timeout=_TIMEOUT_SECONDS) as response:
+            cause = "interrupted"
+            while len(content) <= wanted.size and (chunk := response.read1(_CHUNK_BYTES)):
+                content += chunk
+                yield min(len(content) / wanted.size, 1)
+            # `read1` does not complain when the connection closes before the announced length.
+            if len(content) < wanted.size and (owed := getattr(response, "length", None)):
+                raise IncompleteRead(bytes(content), owed)
+    except HTTPError as error:
+        error.close()
+        raise DataError(_cause_of(error.code), f"{failed}: {error}", error.code) from error
+    except (OSError, ImportError, HTTPException) as error:
+        raise DataError(cause, f"{failed}: {error}") from error
+    return content
+
+
+def _cause_of(status: int) -> Cause:
+    """Only a server that is "failing" is worth asking again."""
+    if status in (404, 410):
+        return "gone"
+    return "failing" if status >= 500 or status in (408, 429) else "refused"
 
 
 def _copies(wanted: Entry) -> Iterator[tuple[Path, bool]]:

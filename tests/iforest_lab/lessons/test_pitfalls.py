@@ -1,11 +1,16 @@
+import re
+from functools import cache
+
 import numpy as np
 import pytest
 from sklearn.ensemble import IsolationForest as Sklearn
 
 from iforest.utils.progress import finish
+from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, conventions
+from iforest_lab.messages.preferences import using
 from iforest_lab.ui import links
-from tests.iforest_lab.visits import html, settle, visit, words
+from tests.iforest_lab.visits import html, settle, status, visit, words
 
 SEEN = "lesson=pitfalls&picks=" + "x" * len(BELIEFS)
 
@@ -29,10 +34,72 @@ TRUTHS = {
 }
 
 
+# For each verdict: is it true of a stop's figures, given those where the question starts?
+VERDICTS = {
+    "probability.higher": lambda now, start: now["score"] > start["score"] + 0.01,
+    "threshold.alarms": lambda now, _: now["gaussian"] > 2,
+    "threshold.quiet": lambda now, _: max(now.values()) < 1,
+    "contamination.same": lambda now, start: (
+        now["score"] == start["score"] and now["line"] < start["line"] - 0.01
+    ),
+    "libraries.positive": lambda now, _: now["score"] < 0.499,
+    "libraries.negative": lambda now, _: now["score"] > 0.501,
+    "scaling.same": lambda now, _: now["kept"] == 20 and now["change"] < 1e-9,
+    "scaling.bent": lambda now, _: now["kept"] < 20,
+    "far.inside": lambda now, start: now["score"] < start["score"] - 0.01,
+    "far.edge": lambda now, start: 0 <= start["score"] - now["score"] < 0.07,
+    "far.beyond": lambda now, start: now == start,
+    "seeds.slight": lambda now, start: now["sd"] > start["sd"] / 5,
+    "seeds.closer": lambda now, start: (
+        0.002 < now["highest"] - now["lowest"] < start["highest"] - start["lowest"]
+    ),
+    "ghosts.corner": lambda now, _: now["score"] > 0.66,
+    "ghosts.in_line": lambda now, start: now["score"] < start["score"] - 0.05,
+    "correlation.behind": lambda now, _: now["rank"] > 15,
+    "correlation.near_top": lambda now, _: now["rank"] <= 20,
+    "copies.few": lambda now, start: abs(now["score"] - start["score"]) < 0.07,
+    "copies.many": lambda now, start: now["score"] < start["score"] - 0.07,
+    "time.found": lambda now, _: now["caught"] > 30,
+    "time.missed": lambda now, _: now["caught"] < 3,
+}
+
+
+@cache
+def figures(name, seed, stop):
+    return finish(BELIEFS[name].experiment(seed, stop)).figures
+
+
 @pytest.mark.parametrize("name", BELIEFS)
-def test_each_experiment_bears_out_its_answer(name):
-    for seed in range(2 if name == "seeds" else 8):
-        assert TRUTHS[name](lambda v, s=seed: finish(BELIEFS[name].experiment(s, v)).figures), seed
+def test_each_experiment_bears_out_its_answer_and_the_verdict_at_every_stop(name):
+    belief = BELIEFS[name]
+    for seed in (0, 10) if name == "seeds" else range(12):
+        assert TRUTHS[name](lambda stop, s=seed: figures(name, s, stop)), seed
+        start = figures(name, seed, belief.stops[belief.start])
+        for stop, verdict in belief.verdicts.items():
+            now = figures(name, seed, stop)
+            assert not verdict or VERDICTS[f"{name}.{verdict}"](now, start), (seed, stop)
+
+
+@pytest.mark.parametrize("lang", ["en", "ar", "fa"])
+@pytest.mark.parametrize("name", BELIEFS)
+def test_each_stop_says_its_own_verdict_and_which_stop_the_answer_is_about(name, lang):
+    belief = BELIEFS[name]
+    for knob, verdict in enumerate(belief.verdicts.values()):
+        lab = visit(f"{SEEN}&belief={name}&knob={knob}&lang={lang}")
+        with using(lab.preferences):
+            sentences = CURRICULUM.text_of(lab.lesson).sentences
+        assert len(sentences) == 1 + bool(verdict) + (knob != belief.asked)
+        assert not re.search(r"\b1 (times|copies|rows|trees|of them lie )", status(lab))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_converted_numbers_follow_from_those_in_the_sentence(seed):
+    for knob in range(len(BELIEFS["libraries"].stops)):
+        lab = visit(f"{SEEN}&belief=libraries&knob={knob}&seed={seed}")
+        score, line = map(float, re.findall(r"0\.\d{3}", status(lab)))
+        shown = map(float, CURRICULUM.text_of(lab.lesson).converted.values())
+        assert list(shown) == pytest.approx([score, -score, 0.5 - score, score - line], abs=1e-9)
+        assert ("is negative" in status(lab)) == (score > 0.5)
 
 
 def test_the_conversions_are_those_of_scikit_learn():

@@ -73,12 +73,65 @@ def test_a_set_is_fetched_only_when_asked_for_and_only_once(server, lesson):
     assert server.requests == 1
 
 
-def test_a_download_shows_progress_and_can_be_left(server):
+def test_a_download_shows_progress_and_holds_up_no_other_set(server):
     lab = visit("lesson=benchmark&data=pima")
     lab.handle("download")
-    assert "Downloading…" in html(lab)
+    assert ("Downloading…" in html(lab), "is being downloaded" in status(lab)) == (True, True)
     lab.handle("choose", "breastw")
+    while not lab.lesson.finished("breastw"):
+        lab.handle("work")
+    assert ("Breastw has" in status(lab), server.requests) == (True, 0)
+    assert settle(lab).lesson.finished("pima")
+
+
+@pytest.fixture
+def two_sets(server, monkeypatch):
+    """Arrhythmia, too, comes from the server."""
+    url = server.entry.url.replace("pima", "second")
+    monkeypatch.setitem(sets.SETS, "arrhythmia", replace(server.entry, title="Second", url=url))
+    return server
+
+
+@pytest.mark.parametrize("slices", range(4))
+def test_a_second_download_leaves_the_first_and_both_are_run(two_sets, slices):
+    lab = visit(f"lesson=benchmark&data=breastw&seed={90220 + slices}")
+    lab.handle("choose_and_download", "pima")
+    for _ in range(slices):
+        lab.handle("work")
+    for _ in "a double", "click":
+        lab.handle("choose_and_download", "arrhythmia")
+    settle(lab)
+    assert all(map(lab.lesson.finished, ["breastw", "pima", "arrhythmia"]))
+    assert two_sets.requests == 2
+
+
+@pytest.mark.parametrize("lesson", ["settings", "noise"])
+def test_a_download_outlasts_a_change_of_set(server, lesson):
+    lab = visit(f"lesson={lesson}&data=pima")
+    lab.handle("download")
+    lab.handle("set", "data", "breastw")
+    settle(lab)
+    assert sets.is_here("pima")
+
+
+def test_a_cancelled_download_stays_cancelled(server):
+    lab = visit("lesson=benchmark&data=pima")
+    lab.handle("download")
+    lab.handle("cancel")
+    assert "The download of Pima was cancelled" in status(lab)
+    lab.handle("choose", "breastw")
+    lab.handle("cancel", False)
     assert ("Breastw has" in status(settle(lab)), server.requests) == (True, 0)
+
+
+def test_a_download_that_fails_in_the_background_says_so_in_its_row(server):
+    server.code = 503
+    lab = visit("lesson=benchmark&data=breastw")
+    lab.handle("choose_and_download", "pima")
+    lab.handle("choose", "breastw")
+    assert html(settle(lab)).count("Failed: try again") == 1
+    lab.handle("choose", "pima")
+    assert "HTTP 503" in status(lab)
 
 
 @pytest.mark.parametrize(
@@ -87,14 +140,19 @@ def test_a_download_shows_progress_and_can_be_left(server):
         ({"content": CONTENT[:-1] + b"!"}, "wrong checksum"),
         ({"content": CONTENT[:100]}, "wrong checksum"),
         ({"content": CONTENT * 2}, "wrong checksum"),
-        ({"code": 404, "content": b""}, "could not be downloaded"),
+        ({"content": CONTENT[:100], "announced": len(CONTENT)}, "broke off"),
+        ({"code": 403}, "was refused (HTTP 403)"),
+        ({"code": 404}, "no longer at its address (HTTP 404)"),
+        ({"code": 429}, "(HTTP 429). Try again later"),
+        ({"code": 500}, "(HTTP 500). Try again later"),
     ],
-    ids=["changed", "short", "long", "gone"],
+    ids=["changed", "short", "long", "broken", "403", "404", "429", "500"],
 )
 def test_a_bad_download_is_reported_and_not_kept_and_can_be_retried(server, tmp_path, fault, said):
     vars(server).update(fault)
     lab = download()
     assert said in status(lab)
+    assert "cannot be reached" not in status(lab)
     assert not list(tmp_path.rglob("*.npz"))
     server.code, server.content = 200, CONTENT
     lab.handle("download")
@@ -109,7 +167,7 @@ def test_offline_the_lesson_says_so_and_carries_on(server, monkeypatch, lacking)
     else:
         monkeypatch.setitem(sys.modules, "urllib.request", None)
     lab = download()
-    assert "Pima could not be downloaded" in status(lab)
+    assert "Pima could not be downloaded: its server cannot be reached" in status(lab)
     lab.handle("choose", "ionosphere")
     assert "The forest loses" in status(settle(lab))
 

@@ -1,19 +1,24 @@
 """The paper's table, with live figures beside it for the sets that have been run."""
 
+from typing import ClassVar
+
 import param
 
 from iforest_lab.compute.sweeps import Sweep
 from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.lessons.shared.staged import StagedLesson
 from iforest_lab.paper.methods import METHODS, Result, feasible, run
 from iforest_lab.sets.loading import SAMPLE_ROWS
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 
-class Benchmark(RealDataLesson):
+class Benchmark(StagedLesson, RealDataLesson):
     """The chosen set is run first, and then any others that the link lists."""
 
     key = "benchmark"
     METHODS, SAMPLE_ROWS = METHODS, SAMPLE_ROWS
+    BEFORE: ClassVar = {"scope": "sample", "show": "auc"}
+    AFTER: ClassVar = {"data": RealDataLesson.STAND_IN}
 
     scope = choice(["sample", "all"], doc="Whether a large set is cut down to a sample.")
     show = choice(["auc", "seconds"])
@@ -69,11 +74,24 @@ class Benchmark(RealDataLesson):
 
     @action
     def choose(self, name: str) -> None:
-        """Turn to a set. Finished figures stay in the table."""
-        finished = [other for other in self.SETS if other != name and self.finished(other)]
+        """Turn to a set. Finished figures stay in the table, and so do sets on their way."""
+        coming = [other for other, job in self.downloads.items() if job.pending]
+        kept = [other for other in self.SETS if other in coming or self._is_worth_keeping(other)]
         self.set("data", name)
-        self.ran = "~".join(finished)
-        self.cancel(False)
+        self.ran = "~".join(other for other in kept if other != name)
+        self.experiment.cancelled = False
+
+    def _is_worth_keeping(self, name: str) -> bool:
+        """Whoever downloads a set wants its figures, unless they have cancelled the run."""
+        awaited = name in self.downloads and name in self.live and not self.experiment.cancelled
+        return awaited or self.finished(name)
+
+    @action
+    def predict(self, option: str) -> None:
+        """The set that was on screen stays in the table, for comparison."""
+        if self.is_asking and option in self.param.guess.objects:
+            self.choose(self.STAND_IN)
+        super().predict(option)
 
     @action
     def choose_and_download(self, name: str) -> None:

@@ -8,7 +8,8 @@ from markupsafe import Markup
 from iforest_lab import sets
 from iforest_lab.lessons.benchmark.state import Benchmark
 from iforest_lab.lessons.shared.real_data_text import RealDataText
-from iforest_lab.messages import number, percent, say, trimmed
+from iforest_lab.lessons.shared.staged import counted, while_asking
+from iforest_lab.messages import number, percent, say
 from iforest_lab.paper.methods import METHODS, Result
 
 
@@ -27,12 +28,13 @@ class Row(NamedTuple):
     entry: sets.Entry
     paper: list[Cell]
     live: list[Cell]
-    offer: str  # "running", "run" or "download"
+    offer: str  # "running", "run", "download", "downloading" or "retry"
     sampled: bool
 
 
 class BenchmarkText(RealDataText[Benchmark]):
-    RIGHT_GUESS = "b"
+    RIGHT_GUESS = "c"
+    TELLS_WHILE_ASKING = True
     PAPER_METHODS = (*METHODS, "rf")
 
     def __init__(self, lesson: Benchmark) -> None:
@@ -42,15 +44,17 @@ class BenchmarkText(RealDataText[Benchmark]):
 
     def status(self) -> Iterator[Markup]:
         lesson = self.lesson
-        facts = {"name": self.name, "rows": trimmed(lesson.rows(lesson.data))}
-        if not lesson.here:
+        facts = {"name": self.name, "rows": counted("rows", lesson.rows(lesson.data))}
+        if lesson.is_asking:
+            yield from while_asking(lesson)
+        elif not lesson.here:
             yield self.trouble
         elif not lesson.finished(lesson.data):
             state = "stopped" if lesson.experiment.cancelled else "running"
             yield say(f"benchmark.status.{state}", **facts)
         else:
             extent = "sample" if self._is_sampled(lesson.data) else "whole"
-            anomalies = trimmed(self.results["iforest"].anomalies)
+            anomalies = counted("anomalies", self.results["iforest"].anomalies)
             yield say(f"benchmark.status.{extent}", anomalies=anomalies, **facts)
             yield from self._outcome()
 
@@ -62,13 +66,19 @@ class BenchmarkText(RealDataText[Benchmark]):
         leaders = self.lesson.leaders
         outcome = "loses" if "iforest" not in leaders else "wins" if len(leaders) == 1 else "ties"
         yield say(f"benchmark.status.{outcome}", forest=areas["iforest"], **areas)
-        if (measured := self.results["orca"].pairs) < 1:
+        if self.lesson.show == "seconds":
+            yield self._paper_times()
+        elif round(measured := self.results["orca"].pairs, 2) < 1:
             yield say("benchmark.status.pruned", share=percent(measured))
 
+    def _paper_times(self) -> Markup:
+        rows = counted("rows", max(self.lesson.orca_quicker))
+        return say("benchmark.status.paper_times", rows=rows)
+
     def reveal(self) -> Markup:
-        sizes, http = self.lesson.orca_quicker, sets.SETS["http"].seconds
-        ratio = number(http["orca"] / http["iforest"], 0)
-        return say("benchmark.predict.reveal", wins=len(sizes), rows=max(sizes), ratio=ratio)
+        paper = sets.SETS[sets.STAND_IN].auc
+        forest, orca = number(paper["iforest"]), number(paper["orca"])
+        return say("benchmark.predict.reveal", forest=forest, orca=orca)
 
     def snippet_values(self) -> dict[str, object]:
         return {"rows": self.lesson.rows(self.lesson.data), "methods": self.feasible}
@@ -78,18 +88,25 @@ class BenchmarkText(RealDataText[Benchmark]):
         lesson, asked_for = self.lesson, self.lesson.live
         for name, entry in sets.SETS.items():
             live = {m: getattr(result, lesson.show) for m, result in lesson.results(name).items()}
+            paper = self._cells(getattr(entry, lesson.show), self.PAPER_METHODS)
+            if lesson.is_asking and name == lesson.STAND_IN:
+                live, paper = {}, [Cell(c.method, c.figure and "?") for c in paper]
             yield Row(
                 name,
                 entry,
-                paper=self._cells(getattr(entry, lesson.show), self.PAPER_METHODS),
+                paper,
                 live=self._cells(live, METHODS, coming=lesson.methods(name)) if live else [],
-                offer="running"
-                if name in asked_for
-                else "run"
-                if sets.is_here(name)
-                else "download",
+                offer="running" if name in asked_for else self._offer(name),
                 sampled=self._is_sampled(name),
             )
+
+    def _offer(self, name: str) -> str:
+        if sets.is_here(name):
+            return "run"
+        job = self.lesson.downloads.get(name)
+        if job and job.pending:
+            return "downloading"
+        return "retry" if job and job.result else "download"
 
     def time(self, result: Result) -> Markup:
         return say("practice.ms", ms=number(1000 * result.seconds, 0))
@@ -110,15 +127,18 @@ class BenchmarkText(RealDataText[Benchmark]):
     def _cells(
         self, figures: dict[str, float], methods: tuple[str, ...], coming: tuple[str, ...] = ()
     ) -> list[Cell]:
-        """The best is the shortest time, or the greatest AUC to the two decimals shown."""
+        """The best is the shortest time or the greatest AUC, as far as the digits shown tell."""
         by_auc = self.lesson.show == "auc"
-        merit = {m: round(value, 2) if by_auc else -value for m, value in figures.items()}
+
+        def decimals(value: float) -> int:
+            return 2 if by_auc or 0.01 <= value < 100 else 0 if value >= 100 else 3
+
+        merit = {m: round(v if by_auc else -v, decimals(v)) for m, v in figures.items()}
 
         def cell(method: str) -> Cell:
             if (value := figures.get(method)) is None:
                 return Cell(method, "…" if method in coming else None)
-            decimals = 2 if by_auc or 0.01 <= value < 100 else 0 if value >= 100 else 3
             best = len(merit) > 1 and merit[method] == max(merit.values())
-            return Cell(method, number(value, decimals), best)
+            return Cell(method, number(value, decimals(value)), best)
 
         return list(map(cell, methods))

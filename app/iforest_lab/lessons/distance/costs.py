@@ -5,14 +5,14 @@ from typing import NamedTuple
 from iforest import IsolationForest, baselines, datasets
 from iforest.utils.progress import Steps, part
 from iforest_lab.compute.sweeps import cached_steps
-from iforest_lab.compute.timing import fit_and_score, timed
+from iforest_lab.compute.timing import fit_and_score, quickest
 
 
 class Cost(NamedTuple):
-    """Comparisons are counted and seconds measured. Neither comes from a formula of growth."""
+    """Counts are the same on every machine, so visitors can share them."""
 
     comparisons: int  # of a value with a threshold, or distances between two points
-    seconds: float
+    memory: int  # the bytes that must be kept to score a new point
 
 
 @cached_steps(256)
@@ -20,12 +20,25 @@ def cost(method: str, n: int, seed: int) -> Steps[Cost]:
     """The forest's cost includes growing it."""
     X = datasets.blob(n, seed=seed).X
     if method == "neighbours":
-        _, seconds = yield from timed(baselines.nearest_steps(X))
-        return Cost(n * (n - 1), seconds)
-    forest = IsolationForest(random_state=seed)
-    _, seconds = yield from part(timed(fit_and_score(forest, X)), 0, 0.2)
+        return Cost(n * (n - 1), X.nbytes)
+    yield 0
+    forest = IsolationForest(random_state=seed).fit(X)
     comparisons = int(forest.nodes.size[forest.nodes.is_cut].sum())
     for done, tree in enumerate(forest.trees):
-        yield 0.2 + 0.8 * done / forest.n_estimators
+        yield done / forest.n_estimators
         comparisons += int(tree.depth[tree.leaves(X)].sum())
-    return Cost(comparisons, seconds)
+    return Cost(comparisons, memory_of(forest))
+
+
+def memory_of(forest: IsolationForest) -> int:
+    """All that scoring needs of a forest is the record of its nodes."""
+    return sum(array.nbytes for array in forest.nodes.arrays().values())
+
+
+def times(n: int, seed: int) -> Steps[tuple[float, float]]:
+    """Seconds for the forest and for distances. They vary, so they are never cached."""
+    X = datasets.blob(n, seed=seed).X
+    by_cuts = quickest(lambda: fit_and_score(IsolationForest(random_state=seed), X))
+    _, forest = yield from part(by_cuts, 0, 0.2)
+    _, rival = yield from part(quickest(lambda: baselines.nearest_steps(X)), 0.2, 1)
+    return forest, rival

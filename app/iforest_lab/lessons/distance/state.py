@@ -1,6 +1,6 @@
 """One point, judged by a few cuts and by its distance to every other point."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import param
@@ -9,11 +9,12 @@ from iforest import IsolationForest, Tree, datasets
 from iforest.utils.arrays import Floats, Ints
 from iforest_lab.compute.jobs import Job
 from iforest_lab.compute.sweeps import Sweep
-from iforest_lab.lessons.distance.costs import Cost, cost
-from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
+from iforest_lab.lessons.distance.costs import Cost, cost, memory_of, times
+from iforest_lab.lessons.shared.staged import StagedLesson
+from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
 
 
-class Distance(Lesson):
+class Distance(StagedLesson):
     """The cost curves run as far as n, so they grow as n is raised."""
 
     key = "distance"
@@ -21,10 +22,15 @@ class Distance(Lesson):
     METHODS = "forest", "neighbours"
     K, TREES = 5, 100
     MOST_DRAWN = 4096  # More would look the same, and hold up the browser.
+    BEFORE: ClassVar = {"n": 1024, "point": "middle"}
+    AFTER: ClassVar = {"n": SIZES[-1]}
 
     n = param.Integer(default=4096, bounds=(SIZES[0], SIZES[-1]))
     point = choice(["outlier", "middle"])
     tree = param.Integer(default=1, bounds=(1, TREES))
+    timing: param.Parameter[Job[tuple[float, float]] | None] = param.Parameter(
+        None, precedence=TRANSIENT
+    )
 
     @derived_from("n", "seed")
     def X(self) -> Floats:
@@ -66,8 +72,7 @@ class Distance(Lesson):
 
     @property
     def model_bytes(self) -> int:
-        """All that scoring needs of the forest: the record of its nodes."""
-        return sum(array.nbytes for array in self.forest.nodes.arrays().values())
+        return memory_of(self.forest)
 
     @property
     def sizes(self) -> list[int]:
@@ -82,7 +87,12 @@ class Distance(Lesson):
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [self.sweep]
+        return [self.sweep, self.timing] if self.timing else [self.sweep]
+
+    @property
+    def in_progress(self) -> Job[Any]:
+        """The work that the progress bar follows."""
+        return self.timing if self.timing and self.sweep.done else self.sweep
 
     def cost_of(self, method: str, n: int) -> Cost | None:
         return self.sweep.of.get((method, n))
@@ -90,7 +100,18 @@ class Distance(Lesson):
     @derived_from("seed")
     def small_and_large(self) -> list[Distance]:
         """The ordinary point among few and among many, for the prediction."""
-        return [Distance(seed=self.seed, point="middle", n=n) for n in (1024, self.SIZES[-1])]
+        return [
+            Distance(seed=self.seed, **{**self.BEFORE, **changed}) for changed in ({}, self.AFTER)
+        ]
+
+    @param.depends("n", "seed", watch=True)
+    def _drop_timing(self) -> None:
+        self.timing = None
+
+    @action
+    def time_both(self) -> None:
+        self.cancel(False)
+        self.timing = Job(times(self.n, self.seed))
 
     @action
     def advance(self, by: int) -> None:

@@ -1,11 +1,14 @@
 """The same point in two planes, and the cost of scoring every point."""
 
+from collections.abc import Callable
+
 import numpy as np
 from bokeh import models
 
 from iforest_lab.compute.points import frame_of
 from iforest_lab.lessons.distance.state import Distance
-from iforest_lab.messages import label, number
+from iforest_lab.lessons.distance.text import kilobytes
+from iforest_lab.messages import label, trimmed
 from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves, plain_ticks
 from iforest_lab.plots.marks import Marks
@@ -32,22 +35,22 @@ class DistanceView:
         self._nearest = Dots(rays, marker="diamond", size=15, fill_color=theme.CAUGHT)
         self._stars = picked_point(cuts), picked_point(rays)
 
-        self._counts, self._times = Curves(*PAIR), Curves(*PAIR)
+        self._counts, self._memory = Curves(*PAIR), Curves(*PAIR)
         self._drawn: object = None
         self.plots = {
             "cuts": cuts.plot,
             "rays": rays.plot,
             "counts": self._counts.plot,
-            "times": self._times.plot,
+            "memory": self._memory.plot,
         }
 
     def draw(self, lesson: Distance) -> None:
         if self._drawn is not lesson.path:
             self._drawn = lesson.path
             self._draw_point(lesson)
-        decimals = 1 + (lesson.n < 2048) + (lesson.n < 256)
-        self._draw_costs(lesson, self._counts, "comparisons", 1e-6, decimals)
-        self._draw_costs(lesson, self._times, "seconds", 1e3, 1 if lesson.n < 2048 else 0)
+        # The labels are exact, so that they give the ratio in the sentence under them.
+        self._draw_costs(lesson, self._counts, "comparisons", 1e6, trimmed)
+        self._draw_costs(lesson, self._memory, "memory", 1e3, kilobytes)
 
     def _draw_point(self, lesson: Distance) -> None:
         X, tree, n = lesson.X, lesson.shown, min(lesson.n, lesson.MOST_DRAWN)
@@ -66,15 +69,15 @@ class DistanceView:
             star.at(x)
 
     def _draw_costs(
-        self, lesson: Distance, plot: Curves, field: str, unit: float, decimals: int
+        self, lesson: Distance, plot: Curves, field: str, unit: float, spell: Callable[[float], str]
     ) -> None:
         curves = []
         for method in lesson.METHODS:
             costs = {n: cost for n in lesson.sizes if (cost := lesson.cost_of(method, n))}
-            curves.append(Curve(list(costs), [unit * getattr(c, field) for c in costs.values()]))
+            curves.append(Curve(list(costs), [getattr(c, field) / unit for c in costs.values()]))
         plot.axes(
             (label("distance.n_axis"), label(f"distance.axis.{field}")),
             plain_ticks([0, lesson.n // 2, lesson.n]),
             1.25 * np.hstack([0, *(curve.y for curve in curves)]),  # with room for a label
         )
-        plot.show(*curves, at=lesson.n, spell=lambda value: number(value, decimals))
+        plot.show(*curves, at=lesson.n, spell=lambda value: spell(round(value * unit)))

@@ -7,16 +7,20 @@ from markupsafe import Markup
 
 from iforest_lab.lessons.noise.state import Noise
 from iforest_lab.lessons.shared.real_data_text import RealDataText
+from iforest_lab.lessons.shared.staged import counted, while_asking
 from iforest_lab.messages import number, percent, say
 
 
 class NoiseText(RealDataText[Noise]):
     RIGHT_GUESS = "c"
-    _NOTICEABLE = 0.02  # a change of AUC
+    TELLS_WHILE_ASKING = True
+    _NOTICEABLE = 2  # a change of AUC, in hundredths
 
     def status(self) -> Iterator[Markup]:
         lesson, now = self.lesson, self.lesson.shown
-        if not lesson.here:
+        if lesson.is_asking:
+            yield from while_asking(lesson)
+        elif not lesson.here:
             yield self.trouble
         elif not now:
             yield self.unfinished
@@ -26,14 +30,16 @@ class NoiseText(RealDataText[Noise]):
             yield say("noise.status.added", **self.facts)
             yield say(f"noise.status.{lesson.columns}", **self.facts)
             if lesson.columns == "kurtosis" and (blind := lesson.curve("random").get(lesson.noise)):
-                gain = now.auc - blind.auc
+                # The verdict must follow from the two figures as they are shown.
+                gain = round(100 * (round(now.auc, 2) - round(blind.auc, 2)))
                 effect = (
                     "same" if abs(gain) <= self._NOTICEABLE else "helps" if gain > 0 else "hurts"
                 )
                 yield say(f"noise.status.{effect}", blind=number(blind.auc))
 
     def reveal(self) -> Markup:
-        trial = self.lesson.drowned
+        if not (trial := self.lesson.drowned.result):
+            return say("practice.waiting")
         return say("noise.predict.reveal", wasted=percent(trial.wasted), auc=number(trial.auc))
 
     @cached_property
@@ -45,7 +51,7 @@ class NoiseText(RealDataText[Noise]):
         return {
             "name": self.title(lesson.data),
             "count": lesson.noise,
-            "real": real,
+            "real": counted("real_columns", real),
             "auc": number(now.auc),
             "wasted": percent(now.wasted),
             "kept": now.allowed[:real].sum(),

@@ -49,7 +49,7 @@ class NoiseView:
         ]
         ticks = log_ticks([0, 2, 8, 32, 128, lesson.COUNTS[-1]], shift=1)
         in_view = np.hstack([0.5, 1, *(curve.y for curve in curves)])
-        self._curves.axes((label("noise.count"), label("practice.auc")), ticks, in_view, 0.035)
+        self._curves.axes((label("noise.count"), label("practice.auc_axis")), ticks, in_view, 0.035)
         chance = (-1, 0.5, max(ticks) + 1, 0.5)
         self._curves.show(*curves, at=float(np.log2(lesson.noise + 1)), guides=[chance])
 

@@ -1,6 +1,6 @@
 """The beliefs, with the knob and the right answer of each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,34 +12,100 @@ from iforest_lab.compute.score_maps import score_map
 from iforest_lab.compute.sweeps import cached_steps
 from iforest_lab.lessons.pitfalls import experiments as run
 
+# Figures that are not given to two decimals.
+_DECIMALS = dict.fromkeys(["rank", "flagged", "kept", "caught"], 0)
+_DECIMALS |= {"gaussian": 1, "uniform": 1, "sd": 3, "change": 3}
+
 
 class Belief(NamedTuple):
     """The question is what happens as the knob goes from stop `start` to stop `asked`."""
 
     experiment: Callable[[int, Any], Steps[run.Scene]]
-    stops: tuple[float | str, ...]
+    # The right answer holds at one stop, so each has a verdict of its own: a message's key, or "".
+    verdicts: Mapping[float | str, str]
     start: int
     asked: int
     right: str
     charted: tuple[str, ...] = ("score",)
+    score_decimals: int = 2
+
+    @property
+    def stops(self) -> tuple[float | str, ...]:
+        return tuple(self.verdicts)
+
+    def decimals(self, figure: str) -> int:
+        return _DECIMALS.get(figure, self.score_decimals)
 
 
 BELIEFS = {
-    "probability": Belief(run.probability, (16, 64, 256, run.N), 0, 3, "c"),
-    "threshold": Belief(run.threshold, (0.5, 0.55, 0.6, 0.7), 3, 0, "c", ("gaussian", "uniform")),
-    "contamination": Belief(run.contamination, (1, 5, 10, 20), 0, 3, "b", ("score", "line")),
-    "libraries": Belief(run.libraries, (0, 1, 2, 4), 3, 3, "c", ("score", "pyod_line")),
-    "scaling": Belief(run.scaling, ("plain", "times", "shift", "exp"), 0, 1, "a", ("kept",)),
-    "far": Belief(run.far, (1, 2, 3, 6, 100, 10**6), 3, 5, "a"),
-    "seeds": Belief(run.seeds, (10, 30, 100, 300, 1000), 0, 4, "b", ("highest", "lowest")),
-    "ghosts": Belief(run.ghosts, (45, 90, 135, 180), 0, 3, "a"),
-    "correlation": Belief(run.correlation, (0, 3, 6, 12, 24), 0, 2, "b", ("rank",)),
-    "copies": Belief(run.copies, (1, 3, 10, 30, 100), 0, 4, "a"),
-    "time": Belief(run.time, ("surge", "flat", "windows", "spread"), 0, 1, "c", ("auc",)),
+    "probability": Belief(
+        run.probability, {16: "", 64: "higher", 256: "higher", run.N: "higher"}, 0, 3, "c"
+    ),
+    "threshold": Belief(
+        run.threshold,
+        {0.5: "alarms", 0.55: "alarms", 0.6: "alarms", 0.7: "quiet"},
+        3,
+        0,
+        "c",
+        ("gaussian", "uniform"),
+    ),
+    "contamination": Belief(
+        run.contamination, {1: "", 5: "same", 10: "same", 20: "same"}, 0, 3, "b", ("score", "line")
+    ),
+    "libraries": Belief(
+        run.libraries,
+        {0: "positive", 1: "positive", 2: "negative", 4: "negative"},
+        3,
+        3,
+        "c",
+        ("score", "pyod_line"),
+        score_decimals=3,
+    ),
+    "scaling": Belief(
+        run.scaling,
+        {"plain": "", "times": "same", "shift": "same", "exp": "bent"},
+        0,
+        1,
+        "a",
+        ("kept",),
+    ),
+    "far": Belief(
+        run.far,
+        {1: "inside", 2: "inside", 3: "edge", 6: "beyond", 100: "beyond", 10**6: "beyond"},
+        3,
+        5,
+        "a",
+    ),
+    "seeds": Belief(
+        run.seeds,
+        {10: "", 30: "slight", 100: "closer", 300: "closer", 1000: "closer"},
+        0,
+        4,
+        "b",
+        ("highest", "lowest"),
+        score_decimals=3,
+    ),
+    "ghosts": Belief(
+        run.ghosts, {45: "corner", 90: "in_line", 135: "corner", 180: "in_line"}, 0, 3, "a"
+    ),
+    "correlation": Belief(
+        run.correlation,
+        {0: "", 3: "behind", 6: "behind", 12: "behind", 24: "near_top"},
+        0,
+        2,
+        "b",
+        ("rank",),
+    ),
+    "copies": Belief(run.copies, {1: "", 3: "few", 10: "few", 30: "many", 100: "many"}, 0, 4, "a"),
+    "time": Belief(
+        run.time,
+        {"surge": "found", "flat": "missed", "windows": "missed", "spread": "found"},
+        0,
+        1,
+        "c",
+        ("auc",),
+    ),
 }
-# Figures that are not given to two decimals.
-DECIMALS = dict.fromkeys(["rank", "flagged", "kept", "caught"], 0)
-DECIMALS |= {"gaussian": 1, "uniform": 1, "sd": 3, "change": 3}
 
 
 @cached_steps(64)

@@ -21,6 +21,7 @@ class Pitfalls(Lesson):
     """Until a belief is answered, only the starting point of its experiment is shown."""
 
     key = "pitfalls"
+    ASKS = False  # Each belief asks its own question.
 
     picks = param.String(default=OPEN * len(BELIEFS), doc="a, b, c, x or - for each belief.")
     belief = choice(BELIEFS)
@@ -68,9 +69,13 @@ class Pitfalls(Lesson):
         """One score as each library would give it."""
         if self.belief != "libraries" or not self.revealed or not self.scene:
             return {}
-        score = self.typed or self.scene.figures["score"]
-        forms = conventions(self.scene.figures["pyod_line"])
+        # From the digits that are shown, so that the reader's own subtraction agrees.
+        score = round(float(self.typed or self.scene.figures["score"]), self.current.score_decimals)
+        forms = self._conventions(self.scene)
         return {name: float(sign * score + offset) for name, (sign, offset) in forms.items()}
+
+    def _conventions(self, scene: Scene) -> dict[str, tuple[int, float]]:
+        return conventions(round(float(scene.figures["pyod_line"]), self.current.score_decimals))
 
     @derived_from("seed")
     def identical(self) -> float:
@@ -101,7 +106,7 @@ class Pitfalls(Lesson):
         """Besides the settings, any library's number can be typed, and the others follow."""
         if name not in self.converted or not self.scene:
             return super().set(name, text)
-        sign, offset = conventions(self.scene.figures["pyod_line"])[name]
+        sign, offset = self._conventions(self.scene)[name]
         try:
             if not (score := round(sign * (float(text) - offset), 9)):
                 raise ValueError(text)

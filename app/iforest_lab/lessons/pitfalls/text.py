@@ -6,7 +6,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from iforest_lab.lessons.pitfalls import experiments
-from iforest_lab.lessons.pitfalls.beliefs import BELIEFS, DECIMALS
+from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
 from iforest_lab.lessons.pitfalls.state import OPEN, SKIPPED, Pitfalls
 from iforest_lab.messages import number, say, trimmed
 from iforest_lab.ui.text import Text
@@ -16,9 +16,15 @@ class PitfallsText(Text[Pitfalls]):
     RIGHT_GUESS = "b"
 
     def status(self) -> Iterator[Markup]:
+        lesson, belief = self.lesson, self.lesson.current
         yield self.result
-        if not self.lesson.revealed:
+        if not lesson.revealed:
             yield say("pitfalls.commit")
+        elif self.figures:
+            if verdict := belief.verdicts[belief.stops[lesson.stop]]:
+                yield say(f"pitfalls.belief.{lesson.belief}.verdict.{verdict}", **self.setup)
+            if lesson.stop != belief.asked:
+                yield say("pitfalls.elsewhere", **self.setup)
 
     def reveal(self) -> Markup:
         return say("pitfalls.predict.reveal", score=number(self.lesson.identical))
@@ -58,13 +64,18 @@ class PitfallsText(Text[Pitfalls]):
     def figures(self) -> dict[str, str]:
         """Those of the stop on screen, if it has been run."""
         figures = self.lesson.scene.figures if self.lesson.scene else {}
-        return {name: number(value, DECIMALS.get(name, 2)) for name, value in figures.items()}
+        decimals = self.lesson.current.decimals
+        return {name: number(value, decimals(name)) for name, value in figures.items()}
 
     @property
     def result(self) -> Markup:
         if not self.figures:
             return say("practice.stopped" if self.lesson.runs.cancelled else "practice.waiting")
-        return say(f"pitfalls.belief.{self.lesson.belief}.result", **self.setup | self.figures)
+        lesson = self.lesson
+        # What the sentence's noun or verb must agree with.
+        count = lesson.scenes[lesson.stop].figures.get("caught", lesson.current.stops[lesson.stop])
+        values = self.setup | self.figures
+        return say(f"pitfalls.belief.{lesson.belief}.result", count=count, **values)
 
     @property
     def outcomes(self) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from iforest_lab.lessons.pitfalls.beliefs import DECIMALS
 from iforest_lab.lessons.pitfalls.experiments import FRAME, Scene
 from iforest_lab.lessons.pitfalls.state import Pitfalls
 from iforest_lab.messages import label, number, trimmed
@@ -38,9 +37,9 @@ class PitfallsView:
             Curve(list(scenes), [scene.figures[name] for scene in scenes.values()])
             for name in belief.charted
         ]
-        decimals = DECIMALS.get(belief.charted[0], 2)
+        decimals = belief.decimals(belief.charted[0])
         # A least range keeps a flat curve looking flat.
-        usual = [0.55, 0.75] if decimals == 2 else [0, 20]
+        usual = [0.55, 0.75] if decimals >= 2 else [0, 20]
         self._chart.axes(
             ("", ""),  # The knob and the figures beside the chart name its axes.
             {stop: lesson.stop_name(stop) for stop in range(len(belief.stops))},

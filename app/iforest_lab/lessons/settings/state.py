@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import param
 
-from iforest import IsolationForest, auc
 from iforest.utils.arrays import Floats
 from iforest_lab import sets
 from iforest_lab.compute.jobs import Job
@@ -14,6 +13,7 @@ from iforest_lab.compute.score_maps import score_map
 from iforest_lab.compute.sweeps import Sweep, this_first
 from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, Heights, Trial, heights, trial
 from iforest_lab.lessons.shared.real_data import RealDataLesson
+from iforest_lab.lessons.shared.staged import StagedLesson
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 
@@ -26,7 +26,7 @@ class Spread(NamedTuple):
     ms: float  # the median, which one slow run does not move
 
 
-class Settings(RealDataLesson):
+class Settings(StagedLesson, RealDataLesson):
     """Trees and psi are tried on a real set, and the height limit on made-up points."""
 
     key = "settings"
@@ -37,6 +37,14 @@ class Settings(RealDataLesson):
     }
     USUAL: ClassVar = {"trees": 100, "psi": 256}
     SEEDS = 5
+    ASKED_TREES = 10, 100, 500
+    BEFORE: ClassVar = {
+        "data": "ionosphere",
+        "dial": "trees",
+        "train": "all",
+        "trees": ASKED_TREES[0],
+    }
+    AFTER: ClassVar = {"trees": ASKED_TREES[-1]}
 
     dial = choice(STOPS)
     train = choice(["all", "normal"])
@@ -55,9 +63,11 @@ class Settings(RealDataLesson):
         return ["normal", "all"] if self.train == "normal" else ["all"]
 
     def curve(self, train: str) -> dict[int, Spread]:
-        """The settings of the dial whose seeds are all in."""
+        """The settings of the dial whose seeds are all in. A question hides the rest of it."""
         curve, found = {}, self._sweep.of
         for value in sorted({*self.STOPS[self.dial], self.value}):
+            if self.is_asking and value > self.value:
+                break
             if all((value, train, i) in found for i in range(self.SEEDS)):
                 areas, seconds = np.transpose([found[value, train, i] for i in range(self.SEEDS)])
                 curve[value] = Spread(
@@ -93,13 +103,31 @@ class Settings(RealDataLesson):
             tasks[value, train, i] = self.data, train, dials["trees"], dials["psi"], self.seed + i
         return self.sweep_of(trial, tasks)
 
+    @property
+    def jobs(self) -> list[Job[Any]]:
+        return [self.more_trees, *super().jobs] if self.shows_reveal else super().jobs
+
     @derived_from("seed")
-    def more_trees(self) -> tuple[float, float]:
-        """AUC on Ionosphere with the usual number of trees and with the most."""
-        X, is_anomaly = sets.load("ionosphere")
-        forest = IsolationForest(self.STOPS["trees"][-1], random_state=self.seed).fit(X)
-        first = forest.split(forest.n_estimators // self.USUAL["trees"])[0]
-        return auc(is_anomaly, first.anomaly_score(X)), auc(is_anomaly, forest.anomaly_score(X))
+    def more_trees(self) -> Sweep[tuple[int, int], Trial]:
+        """The question's experiment, by trees and seed, wherever the controls have moved since."""
+        data, psi = self.BEFORE["data"], self.USUAL["psi"]
+        tasks = {
+            (trees, i): (data, "all", trees, psi, self.seed + i)
+            for trees, i in product(self.ASKED_TREES, range(self.SEEDS))
+        }
+        return Sweep(trial, tasks, {})
+
+    @property
+    def training_rows(self) -> int:
+        """How many rows the trees draw their samples from."""
+        is_anomaly = sets.load(self.data).is_anomaly
+        return int(np.sum(~is_anomaly)) if self.train == "normal" else len(is_anomaly)
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether a tree asks for more rows than there are."""
+        wanted = self.psi if self.dial == "psi" else self.USUAL["psi"]
+        return bool(wanted > self.training_rows)
 
     @action
     def advance(self, by: int) -> None:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from iforest_lab.lessons.settings.state import Settings
 from iforest_lab.lessons.shared.real_data_text import RealDataText
+from iforest_lab.lessons.shared.staged import counted, while_asking
 from iforest_lab.messages import number, say, trimmed
 
 
@@ -14,10 +15,13 @@ class SettingsText(RealDataText[Settings]):
     """For the height limit there are `counts`; for the other dials, a `spread` of AUC."""
 
     RIGHT_GUESS = "c"
+    TELLS_WHILE_ASKING = True
 
     def status(self) -> Iterator[Markup]:
         lesson = self.lesson
-        if self.counts:
+        if lesson.is_asking:
+            yield from while_asking(lesson)
+        elif self.counts:
             yield say("settings.status.height", **self.counts)
         elif lesson.dial != "height" and not lesson.here:
             yield self.trouble
@@ -27,12 +31,19 @@ class SettingsText(RealDataText[Settings]):
             yield say(f"settings.status.{lesson.dial}", **self.spread)
             if lesson.train == "normal" and (mixed := lesson.curve("all").get(lesson.value)):
                 yield say("settings.status.normal", mean=number(mixed.mean, 3))
-            if lesson.dial == "psi" and lesson.psi > lesson.entry.rows:
-                yield say("settings.status.capped", rows=trimmed(lesson.entry.rows))
+            if lesson.is_capped:
+                rows = counted("rows", lesson.training_rows)
+                yield say(f"settings.status.capped.{lesson.train}", rows=rows)
 
     def reveal(self) -> Markup:
-        usual, most = (number(area, 3) for area in self.lesson.more_trees)
-        return say("settings.predict.reveal", usual=usual, most=most)
+        lesson, trials = self.lesson, self.lesson.more_trees
+        if not trials.done:
+            return say("practice.waiting")
+        few, usual, most = (
+            number(sum(trials.of[trees, i].auc for i in range(lesson.SEEDS)) / lesson.SEEDS, 3)
+            for trees in lesson.ASKED_TREES
+        )
+        return say("settings.predict.reveal", few=few, usual=usual, most=most)
 
     def snippet_values(self) -> dict[str, object]:
         lesson = self.lesson

@@ -70,7 +70,9 @@ class SettingsView:
         areas = np.hstack([edge for curve in quality for edge in curve.band or ()])
         # A range of at least 0.1 keeps differences that do not matter from looking large.
         in_view = [min(areas.min(), areas.max() - 0.1), areas.max()] if len(areas) else [0.5, 1]
-        self._quality.axes((name, label("practice.auc")), ticks, in_view)
+        if lesson.is_asking:  # The axis leaves room for every guess.
+            in_view[1] = 1
+        self._quality.axes((name, label("practice.auc_axis")), ticks, in_view)
         self._quality.show(*quality, at=at, spell=lambda y: number(y, 3))
         self._side.axes(
             (name, label("practice.ms_axis")), ticks, np.hstack([0, *(c.y for c in times)])

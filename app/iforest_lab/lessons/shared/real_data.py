@@ -7,7 +7,9 @@ import param
 from iforest.utils.progress import Steps
 from iforest_lab import sets
 from iforest_lab.compute.jobs import Job
-from iforest_lab.ui.lesson import TRANSIENT, Lesson, action, choice
+from iforest_lab.ui.lesson import Lesson, action, choice
+
+type Download = Job[sets.DataError | None]  # Its result is what went wrong.
 
 
 class RealDataLesson(Lesson):
@@ -17,9 +19,12 @@ class RealDataLesson(Lesson):
     STAND_IN = sets.STAND_IN
 
     data = choice(SETS, default="satellite")
-    fetch: param.Parameter[Job[str] | None] = param.Parameter(None, precedence=TRANSIENT)
 
     is_here = staticmethod(sets.is_here)
+
+    def __init__(self, **settings: object) -> None:
+        self.downloads: dict[str, Download] = {}  # by set, in the order asked for
+        super().__init__(**settings)
 
     @property
     def entry(self) -> sets.Entry:
@@ -31,10 +36,17 @@ class RealDataLesson(Lesson):
         return sets.is_here(self.data)
 
     @property
+    def fetch(self) -> Download | None:
+        """The download of the chosen set, if it has been asked for."""
+        return self.downloads.get(self.data)
+
+    @property
     def trouble(self) -> str:
         """Why the chosen set is not here."""
         if self.fetch and self.fetch.result:
-            return self.fetch.result
+            return self.fetch.result.cause
+        if self.fetch and not self.fetch.done:
+            return "paused" if self.fetch.cancelled else "coming"
         return "damaged" if sets.is_damaged(self.data) else "missing"
 
     @property
@@ -44,22 +56,25 @@ class RealDataLesson(Lesson):
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [self.fetch, self.experiment] if self.fetch else [self.experiment]
+        """Downloads come last, so that a slow server holds up no set that is here."""
+        return [self.experiment, *self.downloads.values()]
 
     @action
     def download(self) -> None:
-        """Fetch the chosen set."""
-        self.fetch = Job(_attempt(self.data), waits=True)
+        """Fetch the chosen set, after any others that are on their way."""
+        if not (self.fetch and self.fetch.pending):
+            self.downloads.pop(self.data, None)
+            self.downloads[self.data] = Job(_attempt(self.data), waits=True)
 
     @param.depends("data", watch=True)
-    def _drop_download(self) -> None:
-        self.fetch = None
+    def _drop_cancelled_downloads(self) -> None:
+        """Or "Carry on", pressed for another set, would take them up again."""
+        self.downloads = {name: job for name, job in self.downloads.items() if not job.cancelled}
 
 
-def _attempt(name: str) -> Steps[str]:
-    """The cause of failure, if any."""
+def _attempt(name: str) -> Steps[sets.DataError | None]:
     try:
         yield from sets.download(name)
     except sets.DataError as error:
-        return error.cause
-    return ""
+        return error.with_traceback(None)
+    return None

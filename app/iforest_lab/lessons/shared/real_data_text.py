@@ -27,7 +27,9 @@ class RealDataText[L: RealDataLesson](Text[L]):
     @property
     def trouble(self) -> Markup:
         """Why the chosen set cannot be used."""
-        return say(f"practice.trouble.{self.lesson.trouble}", name=self.lesson.entry.title)
+        lesson = self.lesson
+        status = lesson.fetch.result.status if lesson.fetch and lesson.fetch.result else None
+        return say(f"practice.trouble.{lesson.trouble}", name=lesson.entry.title, status=status)
 
     @property
     def unfinished(self) -> Markup:

@@ -1,0 +1,43 @@
+"""A lesson whose question is about one experiment, which a guess then runs."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, Self
+
+from markupsafe import Markup
+
+from iforest_lab.messages import say, trimmed
+from iforest_lab.ui.lesson import Lesson, action
+
+
+class StagedLesson(Lesson):
+    """It asks with the settings `BEFORE` on screen, and a guess changes those in `AFTER`."""
+
+    BEFORE: ClassVar[Mapping[str, object]]
+    AFTER: ClassVar[Mapping[str, object]]
+
+    def ask(self) -> Self:
+        self.set_up(**self.BEFORE)
+        return super().ask()
+
+    @property
+    def shows_reveal(self) -> bool:
+        """Whether the answer to the question is on the page, at the top or further down."""
+        return bool(self.question == "answered" or self.guess)
+
+    @action
+    def predict(self, option: str) -> None:
+        was_asking = self.is_asking
+        super().predict(option)
+        if was_asking:
+            self.set_up(**{**self.BEFORE, **self.AFTER})
+
+
+def while_asking(lesson: StagedLesson) -> Iterator[Markup]:
+    """The sentences under the picture, which explain the question's terms."""
+    yield say(f"{lesson.key}.predict.terms")
+    yield say("lab.guess_first")
+
+
+def counted(noun: str, count: int) -> Markup:
+    """A number with its noun, such as "1,024 points", for a sentence that has several."""
+    return say(f"practice.count.{noun}", count=count, number=trimmed(count))
