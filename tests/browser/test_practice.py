@@ -114,3 +114,10 @@ def test_each_question_and_its_answer_fit_a_laptop(tab, lang):
     tab.open(f"lesson=pitfalls&picks={'a' * len(BELIEFS)}&lang={lang}")
     for belief in BELIEFS:
         assert tab.ask("set", "belief", belief).finished().overflowing() == []
+
+
+def test_a_plot_shrinks_with_its_slot_when_the_answer_takes_more_room(tab):
+    tab.page.set_viewport_size({"width": 1280, "height": 720})
+    tab.open("lesson=benchmark&ask=1").finished().ask("predict", "a").finished()
+    slot, canvas = tab.page.locator("#plot-roc"), tab.page.locator("#plot-roc canvas").first
+    assert canvas.bounding_box()["height"] == pytest.approx(slot.bounding_box()["height"], abs=1)

@@ -53,6 +53,11 @@ export class DrawnPlot {
     this.view.request_repaint()
   }
 
+  // Bokeh misses a change of size that comes together with new data, and keeps its old canvas.
+  fitSlot() {
+    if (Math.abs(this.view.canvas_view.bbox.height - this.element.clientHeight) > 1) this.view.compute_layout()
+  }
+
   toDataURL() {
     return this.view.export("png").canvas.toDataURL()
   }

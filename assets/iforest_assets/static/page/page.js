@@ -58,6 +58,7 @@ class Page {
       for (const { target, contentRect } of slots) {
         if (!contentRect.width) hidden.add(target)
         else if (hidden.delete(target)) this.drawnPlots.find(({ element }) => target.contains(element))?.repaint()
+        else this.drawnPlots.find(({ element }) => target.contains(element))?.fitSlot()
       }
     })
     this.surroundings = model.embedded ? new OtherDocument(this) : new OwnDocument(this, view)
