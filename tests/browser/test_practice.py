@@ -99,6 +99,7 @@ def test_an_answer_unlocks_the_experiment_and_scores_are_converted(tab):
 
     radio(tab, "Libraries").check()
     tab.finished().press("A negative number")
+    tab.finished()
     field = tab.page.get_by_role("spinbutton", name="score_samples")
     field.fill("-0.787")
     field.press("Enter")

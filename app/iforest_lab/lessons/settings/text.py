@@ -11,6 +11,10 @@ from iforest_lab.lessons.shared.staged import counted, while_asking
 from iforest_lab.messages import number, say, trimmed
 
 
+def milliseconds(ms: float) -> str:
+    return number(ms, 1 if ms < 10 else 0)
+
+
 class SettingsText(RealDataText[Settings]):
     """For the height limit there are `counts`; for the other dials, a `spread` of AUC."""
 
@@ -81,7 +85,7 @@ class SettingsText(RealDataText[Settings]):
             "mean": number(now.mean, 3),
             "low": number(now.low, 3),
             "high": number(now.high, 3),
-            "ms": number(now.ms, 0),
+            "ms": milliseconds(now.ms),
             "seeds": lesson.SEEDS,
         }
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from iforest_lab.lessons.settings.state import Settings
+from iforest_lab.lessons.settings.text import milliseconds
 from iforest_lab.lessons.settings.trials import FRAME, HEIGHTS, KINDS
 from iforest_lab.messages import label, number
 from iforest_lab.plots import theme
@@ -77,4 +78,4 @@ class SettingsView:
         self._side.axes(
             (name, label("practice.ms_axis")), ticks, np.hstack([0, *(c.y for c in times)])
         )
-        self._side.show(*times, at=at, spell=lambda y: number(y, 0))
+        self._side.show(*times, at=at, spell=milliseconds)
