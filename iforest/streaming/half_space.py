@@ -4,7 +4,7 @@ import numpy as np
 
 from iforest.engine import random_keys
 from iforest.engine.rules import share_of
-from iforest.streaming.stream import BlockModel
+from iforest.streaming.stream import BlockModel, Constants
 from iforest.utils.arrays import Floats, Ints
 from iforest.utils.validation import fraction, whole_number
 
@@ -16,6 +16,9 @@ class HalfSpaceTrees(BlockModel):
     most `size_limit` of that window. The paper sums r 2^depth over the trees, and low is odd. The
     score here counts the halvings from the greatest possible sum down to that one: high is odd,
     and one more means half as crowded.
+
+    A row has no mass if it differs from a window of identical rows, or in a column that has never
+    varied. The work space has no width in such a column, so the row lies outside it.
     """
 
     def __init__(
@@ -33,16 +36,19 @@ class HalfSpaceTrees(BlockModel):
         self._used: Ints = np.empty(0, dtype=np.intp)  # the columns that have varied
 
     def _score(self, rows: Floats) -> Floats:
-        if not len(self._used):
-            return np.zeros(len(rows))
+        greatest = self.n_estimators * self.window_size * 2.0**self.max_depth
+        total = self._total_mass(rows) if len(self._used) else np.full(len(rows), greatest)
+        total[self._constants.broken_by(rows)] = 0
+        scores: Floats = np.log2((greatest + 1) / (total + 1))
+        return scores
+
+    def _total_mass(self, rows: Floats) -> Floats:
         mass = self._mass.take(self._paths(rows))
         stops = mass <= self.size_limit * self.window_size
         stops[-1] = True
         depth = stops.argmax(axis=0)
-        total = (np.take_along_axis(mass, depth[None], axis=0)[0] * np.exp2(depth)).sum(axis=0)
-        greatest = self.n_estimators * self.window_size * 2.0**self.max_depth
-        scores: Floats = np.log2((greatest + 1) / (total + 1))
-        return scores
+        weighted = np.take_along_axis(mass, depth[None], axis=0)[0] * np.exp2(depth)
+        return np.asarray(weighted.sum(axis=0))
 
     def _learn(self, window: Floats) -> None:
         # The paper assumes known ranges. We take each from the first window in which it varies.
@@ -52,6 +58,9 @@ class HalfSpaceTrees(BlockModel):
         self._low[flat] = np.minimum(self._low, window.min(axis=0))[flat]
         self._high[flat] = np.maximum(self._high, window.max(axis=0))[flat]
         used = np.flatnonzero(self._high / 2 > self._low / 2)
+        self._constants: Constants = Constants(window)
+        if not self._constants.columns.all():
+            self._constants.columns[used] = False  # The trees themselves judge these.
         if len(used) > len(self._used):
             self._build(used)
         if len(used):

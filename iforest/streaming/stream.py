@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.engine import random_keys
-from iforest.utils.arrays import Floats
+from iforest.utils.arrays import Bools, Floats
 from iforest.utils.validation import (
     MAX_SEED,
     Columns,
@@ -50,6 +50,18 @@ class StreamModel(ABC):
             columns = Columns(len(rows), tuple(rows))
         table, columns = first_rows(rows) if columns is None else (columns.match(rows), columns)
         return np.ascontiguousarray(table, dtype=float), columns
+
+
+class Constants:
+    """The columns in which a window held one value. No cut falls in them, so trees miss a jump."""
+
+    def __init__(self, window: Floats) -> None:
+        self._row: Floats = np.array(window[0])
+        self.columns: Bools = np.asarray((window == self._row).all(axis=0))
+
+    def broken_by(self, rows: Floats) -> Bools:
+        """Which rows have another value in one of these columns."""
+        return np.asarray(((rows != self._row) & self.columns).any(axis=1))
 
 
 class BlockModel(StreamModel):

@@ -1,9 +1,8 @@
 """iForestASD (Ding and Fei, 2013): an Isolation Forest that is refitted when the stream drifts."""
 
-import numpy as np
-
 from iforest.forest import IsolationForest
-from iforest.streaming.stream import BlockModel
+from iforest.scoring import score_from_path_length
+from iforest.streaming.stream import BlockModel, Constants
 from iforest.utils.arrays import Floats
 from iforest.utils.validation import MAX_SEED, fraction
 
@@ -13,6 +12,9 @@ class WindowedForest(BlockModel):
 
     threshold: a row that scores this or more counts as an anomaly.
     drift_rate: the paper's u. A window with this share of anomalies becomes the new normal.
+
+    The paper has no rule for a column that was constant in the forest's window. A row that
+    differs there scores as one that the first cut isolates, and always counts as an anomaly.
     """
 
     def __init__(
@@ -33,18 +35,21 @@ class WindowedForest(BlockModel):
 
     def _score(self, rows: Floats) -> Floats:
         assert self.forest is not None
-        return self.forest.anomaly_score(rows)
+        scores = self.forest.anomaly_score(rows)
+        if (jumped := self._constants.broken_by(rows)).any():
+            # Counting the row itself keeps this above 0.5 even for a window of two.
+            scores[jumped] = score_from_path_length(1, self.window_size + 1)
+        return scores
 
     def _learn(self, window: Floats) -> None:
         if self.forest is not None:
-            odd = self._score(window) >= self.threshold
-            if not self.forest.nodes.height:
-                # Grown on identical rows, it scores everything 0.5 and would never see a drift.
-                odd = (window != self._first_row).any(axis=1)
+            odd = self._constants.broken_by(window)
+            if self.forest.nodes.height:  # Grown on identical rows, it scores everything 0.5.
+                odd |= self.forest.anomaly_score(window) >= self.threshold
             self.anomaly_rate = float(odd.mean())
             if self.anomaly_rate < self.drift_rate:
                 return
             self.refits += 1
         seed = (self.seed + self.refits) & MAX_SEED
         self.forest = IsolationForest(self.n_estimators, None, random_state=seed).fit(window)
-        self._first_row: Floats = np.array(window[0])
+        self._constants: Constants = Constants(window)

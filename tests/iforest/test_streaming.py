@@ -13,7 +13,7 @@ from pysad.models import IForestASD
 from river.anomaly import HalfSpaceTrees as RiverTrees
 from scipy.stats import chi2_contingency, spearmanr
 
-from iforest import HalfSpaceTrees, RandomCutForest, WindowedForest, auc
+from iforest import HalfSpaceTrees, IsolationForest, RandomCutForest, WindowedForest, auc
 from iforest.streaming import rolling_spread, shingles, web_traffic
 from tests.iforest.oracles import rrcf_batch, rrcf_stream
 from tests.iforest.test_forest import seeds, tables
@@ -101,6 +101,37 @@ def test_a_stream_that_starts_flat_is_not_blind_for_ever(kind):
     X[-1] = 9
     scores = kind(20, 64, random_state=0).update(X)
     assert scores[-1] > np.quantile(scores[128:], 0.9)
+
+
+@each
+@pytest.mark.parametrize("window", [16, 64])
+@pytest.mark.parametrize("jump", [-500, 1e-6, 500])
+def test_a_jump_after_a_flat_window_is_noticed_at_once(kind, window, jump):
+    if kind is RandomCutForest:
+        window += 1  # Its window includes the new row.
+    for before in [], gaussian(window, columns=1).ravel():
+        values = np.r_[before, np.full(2 * window, 100.0), 100 + jump]
+        scores = kind(20, window, random_state=0).update(values)
+        assert scores[-1] > scores[-2] + 0.1
+
+
+@each
+@pytest.mark.parametrize("seed", range(4))
+def test_a_jump_in_one_flat_column_is_noticed_and_leaves_earlier_scores_alone(kind, seed):
+    X = np.c_[gaussian(100, seed), np.full(100, 5.0)]
+    calm = kind(20, 64, random_state=seed).update(X)
+    X[-1] = 0, 0, 500
+    scores = kind(20, 64, random_state=seed).update(X)
+    assert scores[-1] >= np.nanmax(calm)
+    assert np.array_equal(scores[:-1], calm[:-1], equal_nan=True)
+
+
+def test_a_jump_scores_as_in_a_forest_that_holds_it_and_a_lasting_one_is_learned():
+    X = np.r_[np.zeros(32), 7][:, None]
+    model = WindowedForest(20, 32, threshold=1, random_state=0)
+    expected = IsolationForest(20, random_state=0).fit(X).anomaly_score(X)[-1]
+    assert model.update(X)[-1] == pytest.approx(expected)
+    assert (model.update(np.full(40, 7))[-1], model.refits) == (0.5, 1)
 
 
 def shapes(forest):
