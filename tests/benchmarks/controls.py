@@ -33,7 +33,7 @@ STEPS = {
     "score": "depth go_to",
     "distance": "new_tree",
     "benchmark": "show",
-    "family": "advance new_tree follow x y method",
+    "family": "replay new_tree follow x y method",
     "streams": "advance step",
     "explain": "by score choose tab set data-change",
 }

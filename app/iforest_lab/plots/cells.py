@@ -74,3 +74,7 @@ class Cells:
             **dict(zip(ends, lines[made].T, strict=True)),
             line_width=np.where(made == tree.parent[path[-1]], 3.5, 1.8),
         )
+
+    def clear(self) -> None:
+        for marks in self._ground, self._cell, self._others, self._made:
+            marks.show()

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,9 @@ from iforest_lab.compute.score_maps import pixel_centres
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.family.forests import METHODS, forest, picture, real_auc, real_rows
 from iforest_lab.lessons.family.shapes import CROWDS, FRAME, PLACES
-from tests.iforest_lab.visits import settle, status, visit
+from iforest_lab.lessons.family.text import FamilyText
+from iforest_lab.ui import links
+from tests.iforest_lab.visits import html, settle, start, status, visit
 
 SEEDS = range(6)
 
@@ -63,6 +67,47 @@ def test_an_interpolated_map_is_close_to_the_score_at_each_pixel():
     error = abs(error - forest("extended", "wave", 0).anomaly_score(pixels))
     assert error.mean() < 0.002
     assert error.max() < 0.025  # one band of colour
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("fields", [{}, {"data": "ring", "level": "1", "method": "sciforest"}])
+def test_it_asks_about_bare_points_then_shows_straight_cuts_and_then_tilts(seed, fields):
+    lab = settle(start({"lesson": "family", "ask": "1", "seed": str(seed), **fields}))
+    assert "ghost" not in status(lab)
+    assert 'class="chip"' not in html(lab)
+    lab.handle("click_plane", None, 1, 1)
+    assert lab.lesson.is_asking
+    lab.handle("predict", "a")
+    a, b = forest("standard", "two_blobs", seed).anomaly_score(PLACES["two_blobs"])
+    assert (lab.lesson.level, lab.lesson.method, a < b) == (0, "standard", True)
+    assert f"scores it {a:.2f}, against {b:.2f} for B. Now choose" in status(settle(lab))
+    assert f"so it scores {a:.2f}, against {b:.2f}" in html(lab)
+    lab.handle("advance", 1)
+    assert "With tilted cuts" in status(settle(lab))
+    lab.handle("advance", -1)
+    assert lab.lesson.level == 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_long_side_is_the_one_that_is_shown_and_each_cut_is_called_what_it_is(seed):
+    lab = visit(f"lesson=family&{seed=}&tree=9")
+    lab.handle("show", "random_cut", "wave")
+    assert re.match("Cut 1 is the line .x = .* long side", status(lab))
+    lesson = lab.lesson
+    held = lesson.X[lesson.shown.sample]
+    for cut, step in enumerate(lesson.steps, 1):
+        lesson.cut = cut
+        this, other = np.ptp(held, axis=0)[[step.column, 1 - step.column]]
+        side, share = "long" if this >= other else "short", this / (this + other)
+        assert f"{side} side, which had a chance of {share:.0%}" in status(lab)
+        held = held[(held[:, step.column] < step.threshold) == (step.side == "left")]
+
+
+@pytest.mark.parametrize("milestone", FamilyText.TIMELINE, ids=lambda m: m.method)
+def test_a_link_on_the_timeline_opens_what_its_button_shows(milestone):
+    lab = visit("lesson=family")
+    lab.handle(milestone.action, *milestone.arguments)
+    assert links.write(lab.lesson) == links.write(visit(milestone.link).lesson)
 
 
 def test_the_clicker_replays_each_method_in_turn():

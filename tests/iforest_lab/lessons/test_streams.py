@@ -8,6 +8,7 @@ import pytest
 from iforest.utils.progress import finish
 from iforest_lab.lessons.streams.detectors import Setup, watch
 from iforest_lab.lessons.streams.series import load
+from iforest_lab.lessons.streams.tally import Tally
 from iforest_lab.sets.catalogue import SERIES
 from tests.iforest_lab.visits import settle, status, visit
 
@@ -18,17 +19,23 @@ def runs(data, features, injected=""):
     return [finish(watch(Setup(data, seed, features, 40, injected))) for seed in SEEDS]
 
 
+def catchers(features, number):
+    """For each seed, which detectors catch an event of the eventful month."""
+    setups = [Setup("traffic", seed, features, 40) for seed in SEEDS]
+    tallies = [Tally(setup, finish(watch(setup))) for setup in setups]
+    return np.array([tally.catchers(tally.trials[number], 240) for tally in tallies])
+
+
 def test_a_flat_line_is_invisible_until_its_spread_is_a_column():
-    outage = next(event for event in load("traffic").events if event.kind == "outage")
-    assert not any(run.caught(outage, 240).any() for run in runs("traffic", "raw"))
+    outage = load("traffic").events[1]
+    assert not catchers("raw", 1).any()
     flat = slice(outage.start + 3, outage.stop)
     assert not any(run.alarms[:, flat].any() for run in runs("traffic", "shingles"))
-    caught = np.array([run.caught(outage, 240) for run in runs("traffic", "spread")])
-    assert (caught.sum(axis=1) >= 2).all()
+    assert (catchers("spread", 1).sum(axis=1) >= 2).all()
 
 
 def test_a_spike_is_caught_and_a_run_of_them_becomes_normal():
-    assert all(run.caught(load("traffic").events[0], 240).all() for run in runs("traffic", "raw"))
+    assert catchers("raw", 0).all()
     for run in runs("quiet", "raw", "~".join(f"spike{at}" for at in range(90, 130, 4))):
         assert (run.scores[1:, 126] < run.scores[1:, 90] / 2).all()
 
@@ -91,9 +98,12 @@ def test_a_real_series_is_downloaded_only_on_request_and_judged_by_windows(tmp_p
     assert "not been downloaded" in status(lab)
     assert not (tmp_path / "cache").exists()
     lab.handle("download")
-    assert "windows so far: 1." in status(settle(lab))
+    lab.handle("cancel")
+    assert status(lab).startswith("Cancelled.")
+    lab.handle("cancel", False)
+    assert "events so far: 1." in status(settle(lab))
     assert lab.lesson.events[0][1:] == (685, 885)
-    assert lab.lesson.caught[2] == 1
+    assert lab.lesson.tally.caught(1000)[2] == 1
 
 
 @pytest.mark.skipif(not os.environ.get("IFOREST_DATA"), reason="IFOREST_DATA is not set")
@@ -101,5 +111,5 @@ def test_a_real_series_is_downloaded_only_on_request_and_judged_by_windows(tmp_p
 def test_the_real_series_have_their_rows_and_a_window_that_is_hit(name, windows):
     lesson = visit(f"lesson=streams&data={name}").lesson
     assert (len(lesson.series.values), len(lesson.events)) == (SERIES[name].rows, windows)
-    assert lesson.caught[2] >= 1
-    assert lesson.run.false_alarms(lesson.step)[2] < lesson.step / 100
+    assert lesson.tally.caught(lesson.step)[2] >= 1
+    assert lesson.tally.false_alarms(lesson.step)[2] < lesson.step / 100

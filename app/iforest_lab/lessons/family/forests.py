@@ -42,6 +42,16 @@ def forest(method: str, shape: str, seed: int) -> Forest:
     return METHODS[method](TREES, PSI, random_state=seed).fit(points(shape, seed))
 
 
+def first_to_cut_the_long_side(shape: str, seed: int) -> int:
+    """The number of the first random cut tree that begins as most of them do."""
+    X, trees = points(shape, seed), forest("random_cut", shape, seed).trees
+    return next(
+        number
+        for number, tree in enumerate(trees, 1)
+        if tree.column[0] == np.ptp(X[tree.sample], axis=0).argmax()
+    )
+
+
 def shade(method: str, scores: Floats) -> Floats:
     """The s that has the colour of each score. CoDisp takes the palette on a logarithmic scale."""
     if METHODS[method] is not RandomCutForest:

@@ -1,7 +1,8 @@
 """Four forests on the same points, and a replay of one tree of any of them."""
 
-from typing import Any
+from typing import Any, ClassVar
 
+import numpy as np
 import param
 
 from iforest import Step, Tree
@@ -20,10 +21,11 @@ class Family(Lesson):
 
     key = "family"
     METHODS, TREES, PSI, CODISP_SCALE = METHODS, TREES, forests.PSI, forests.CODISP_SCALE
+    WHILE_ASKING: ClassVar = {"next_seed", "click_plane"}
 
     data = choice(PLACES)
-    level = param.Integer(default=1, bounds=(0, 1), doc="The extended forest's extension level.")
-    method = choice(METHODS, default="extended")
+    level = param.Integer(default=0, bounds=(0, 1), doc="The extended forest's extension level.")
+    method = choice(METHODS)
     x = param.Number(default=2.2, bounds=(FRAME.low[0], FRAME.high[0]), step=0.1)
     y = param.Number(default=2.2, bounds=(FRAME.low[1], FRAME.high[1]), step=0.1)
     tree = param.Integer(default=1, bounds=(1, TREES))
@@ -75,20 +77,40 @@ class Family(Lesson):
         return normal(self.shown, self.path[self.cut - 1])
 
     @property
+    def sides(self) -> Floats:
+        """The width and height of the sampled points that the latest cut was drawn among."""
+        sampled, depth = self.X[self.shown.sample], self.cut - 1
+        return np.ptp(sampled[self.shown.leaves(sampled, depth) == self.path[depth]], axis=0)
+
+    @property
     def done(self) -> bool:
         """Whether the replay has reached the leaf."""
         return bool(self.cut == len(self.steps))
 
     @derived_from("seed")
-    def ghost(self) -> list[Floats]:
-        """The standard and the extended forest's scores for the ghost and a place as far away."""
-        return [
-            forests.forest(method, "two_blobs", self.seed).anomaly_score(PLACES["two_blobs"])
-            for method in ("standard", "extended")
-        ]
+    def ghost(self) -> Floats:
+        """The standard forest's scores for the ghost and for a place as far away."""
+        return forests.forest("standard", "two_blobs", self.seed).anomaly_score(PLACES["two_blobs"])
+
+    @action
+    def predict(self, option: str) -> None:
+        """The question is about the standard forest on two crowds, whatever a link has set."""
+        if self.is_asking:
+            self.show("standard", "two_blobs")
+        super().predict(option)
 
     @action
     def advance(self, by: int) -> None:
+        """First the cuts tilt, and then each forest is replayed in turn."""
+        if by > 0 and not (self.level or self.cut):
+            self.level = 1
+        elif by < 0 and self.method == "standard" and not self.cut:
+            self.level = 0
+        else:
+            self.replay(by)
+
+    @action
+    def replay(self, by: int) -> None:
         """One cut on or back. Past either end, on to the next method."""
         names = list(METHODS)
         if 0 <= self.cut + by <= len(self.steps):
@@ -108,19 +130,23 @@ class Family(Lesson):
 
     @action
     def click_plane(self, _: None, x: float, y: float) -> None:
-        self.x, self.y = FRAME.nearest(x, y).round(1).tolist()
+        if not self.is_asking:  # There is no star to move yet.
+            self.x, self.y = FRAME.nearest(x, y).round(1).tolist()
 
     @action
     def show(self, method: str, data: str) -> None:
-        """A method where it is at its most telling, with its first cut made."""
+        """A method at its most telling: its map, or else its first cut."""
         self.set("data", data)
         self.set("method", method)
         self.follow(0)
-        self.set_up(level=1, cut=1)
+        self.level = int(method != "standard")
+        if method == "random_cut":
+            self.tree = forests.first_to_cut_the_long_side(data, self.seed)
+        self.cut = int(method in ("sciforest", "random_cut"))
 
     @action
-    def try_untilt(self) -> None:
-        self.set_up(data="blob", method="extended", level=0)
+    def try_tilt(self) -> None:
+        self.show("extended", "blob")
 
     @action
     def try_clusters(self) -> None:

@@ -10,7 +10,7 @@ from iforest_lab.lessons.family import forests
 from iforest_lab.lessons.family.forests import METHODS
 from iforest_lab.lessons.family.shapes import PLACES
 from iforest_lab.lessons.family.state import Family
-from iforest_lab.messages import number, say, trimmed
+from iforest_lab.messages import number, percent, say, trimmed
 from iforest_lab.plots import theme
 from iforest_lab.ui.text import Text
 
@@ -25,14 +25,18 @@ class Milestone(NamedTuple):
     arguments: list[str]
 
 
-def _in_this_lesson(year: int, method: str, data: str) -> Milestone:
-    link = f"?lesson=family&data={data}&method={method}&cut=1"
+def _in_this_lesson(year: int, method: str, data: str, fields: str) -> Milestone:
+    link = f"?lesson=family&data={data}&method={method}&{fields}"
     return Milestone(year, method, link, "show", [method, data])
 
 
 def _in_streams(year: int, method: str, fields: str) -> Milestone:
     link = f"?lesson=streams&{fields}"
     return Milestone(year, method, link, "open", [link])
+
+
+def _counted(noun: str, count: int) -> Markup:
+    return say(f"family.real.{noun}", count=count, number=trimmed(count))
 
 
 class Comparison(NamedTuple):
@@ -46,18 +50,21 @@ class Comparison(NamedTuple):
 
 class FamilyText(Text[Family]):
     RIGHT_GUESS = "a"
+    TELLS_WHILE_ASKING = True
     TIMELINE = (
-        _in_this_lesson(2008, "standard", "two_blobs"),
-        _in_this_lesson(2010, "sciforest", "clusters"),
+        _in_this_lesson(2008, "standard", "two_blobs", "level=0"),
+        _in_this_lesson(2010, "sciforest", "clusters", "level=1&cut=1"),
         _in_streams(2011, "half_space", "step=140"),
         _in_streams(2013, "windowed", "data=quiet&injected=drift84&step=140"),
-        _in_this_lesson(2016, "random_cut", "wave"),
-        _in_this_lesson(2018, "extended", "blob"),
+        _in_this_lesson(2016, "random_cut", "wave", "level=1&tree=5&cut=1"),
+        _in_this_lesson(2018, "extended", "blob", "level=1"),
     )
 
     def status(self) -> Iterator[Markup]:
         pictures = self.lesson.pictures
-        if self.lesson.cut:
+        if self.lesson.is_asking:
+            yield say("family.status.asking")
+        elif self.lesson.cut:
             yield from self._latest_cut()
         elif pictures.done:
             yield from self._maps()
@@ -73,8 +80,14 @@ class FamilyText(Text[Family]):
             yield say("family.status.oblique", a=number(a), sign=sign, b=number(abs(b)), **cut)
         else:
             yield say("family.status.straight", column=say(f"axes.plain.short{step.column}"), **cut)
-        key = "family.status.missed" if step.rows_left == step.rows_before else "family.status.left"
-        yield say(key, left=step.rows_left, before=step.rows_before)
+        if lesson.method == "random_cut":
+            sides = lesson.sides
+            side = "long" if sides[step.column] == sides.max() else "short"
+            yield say(f"family.status.{side}_side", share=percent(sides[step.column] / sides.sum()))
+        if step.rows_left == step.rows_before:
+            yield say("family.status.missed", count=step.rows_before)
+        else:
+            yield say("family.status.left", left=step.rows_left, before=step.rows_before)
         if lesson.method == "sciforest" and abs(step.value - step.threshold) > step.high - step.low:
             yield say("family.status.uncounted")
         if lesson.done:
@@ -91,8 +104,8 @@ class FamilyText(Text[Family]):
             yield say("family.status.sciforest", **self._at_places("sciforest"))
 
     def reveal(self) -> Markup:
-        (a, b), (tilted_a, tilted_b) = (map(number, scores) for scores in self.lesson.ghost)
-        return say("family.predict.reveal", a=a, b=b, tilted_a=tilted_a, tilted_b=tilted_b)
+        a, b = map(number, self.lesson.ghost)
+        return say("family.predict.reveal", a=a, b=b)
 
     def snippet_values(self) -> dict[str, object]:
         lesson = self.lesson
@@ -114,6 +127,8 @@ class FamilyText(Text[Family]):
     @property
     def plane_plot(self) -> Markup:
         lesson = self.lesson
+        if lesson.is_asking:
+            return say("family.asking_plot")
         left, x, y = lesson.shown.size[lesson.path[lesson.cut]], lesson.x, lesson.y
         return say("family.plane_plot", cut=lesson.cut, left=left, x=number(x, 1), y=number(y, 1))
 
@@ -132,9 +147,9 @@ class FamilyText(Text[Family]):
         entry = sets.SETS[self.lesson.real]
         return say(
             "family.real.method_note",
-            rows=trimmed(min(entry.rows, forests.REAL_ROWS)),
-            trees=forests.REAL_TREES,
-            psi=forests.PSI,
+            rows=_counted("rows", min(entry.rows, forests.REAL_ROWS)),
+            trees=_counted("trees", forests.REAL_TREES),
+            sample=_counted("rows", forests.PSI),
             credit=entry.credit,
             licence=entry.licence,
         )

@@ -7,7 +7,7 @@ from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest_lab.lessons.family.forests import METHODS
-from iforest_lab.lessons.family.shapes import FRAME, PLACES
+from iforest_lab.lessons.family.shapes import CROWDS, FRAME, PLACES, points
 from iforest_lab.lessons.family.state import Family
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
@@ -35,6 +35,38 @@ def _plane() -> Plane:
     return plane
 
 
+def _letters(plane: Plane, size: int = 12) -> Marks:
+    return text_marks(
+        plane.plot,
+        size=size,
+        text_font_style="bold",
+        outline_shape="circle",
+        background_fill_color=theme.CARD,
+        border_line_color=theme.INK,
+        padding=1,
+    )
+
+
+class _Question:
+    """The two places, each as far from a crowd as the other."""
+
+    def __init__(self, plane: Plane) -> None:
+        self._distances = Marks(
+            plane.plot, models.Segment, "x0 y0 x1 y1", line_color=theme.INK, line_dash=[4, 4]
+        )
+        self._places = _letters(plane, size=20)
+
+    def show(self, is_open: bool) -> None:
+        if not is_open:
+            self._distances.show()
+            self._places.show()
+            return
+        a, b = PLACES["two_blobs"]
+        (x0, y0), (x1, y1) = np.transpose([a, a, b]), np.transpose([*CROWDS, CROWDS[0]])
+        self._distances.show(x0=x0, y0=y0, x1=x1, y1=y1)
+        self._places.show(x=[a[0], b[0]], y=[a[1], b[1]], text=["A", "B"])
+
+
 class _Maps:
     """Each forest's scores, under the same points, outlines and two places."""
 
@@ -52,14 +84,7 @@ class _Maps:
             line_color=theme.INK,
             line_dash=[4, 3],
         )
-        self._places = text_marks(
-            first.plot,
-            text_font_style="bold",
-            outline_shape="circle",
-            background_fill_color=theme.CARD,
-            border_line_color=theme.INK,
-            padding=1,
-        )
+        self._places = _letters(first)
         for plane in others:
             plane.plot.renderers += self.plots["standard"].renderers[1:]
         self._names = {
@@ -88,10 +113,20 @@ class FamilyView:
         self._maps, plane = _Maps(), _plane()
         self._cells, self._dots = Cells(plane), Dots(plane, "fill_alpha", size=6, line_color=None)
         self._followed, self._tree = picked_point(plane), TreePlot()
+        self._question = _Question(plane)
         self.plots = self._maps.plots | {"plane": plane.plot, "tree": self._tree.plot}
 
     def draw(self, lesson: Family) -> None:
         self._maps.show(lesson)
+        self._question.show(lesson.is_asking)
+        if lesson.is_asking:
+            self._cells.clear()
+            self._followed.show()
+            self._dots.at(points("two_blobs", lesson.seed), fill_alpha=0.6)
+        else:
+            self._replay(lesson)
+
+    def _replay(self, lesson: Family) -> None:
         tree, path = lesson.shown, lesson.path[: lesson.cut + 1]
         sampled = lesson.X[tree.sample]
         self._cells.show(tree, FRAME, path)

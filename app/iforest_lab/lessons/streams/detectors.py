@@ -1,5 +1,6 @@
 """The three detectors' run over a whole series. Each score depends on the past alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ import numpy as np
 from iforest import HalfSpaceTrees, RandomCutForest, WindowedForest
 from iforest.streaming import rolling_spread, shingles
 from iforest.streaming.stream import StreamModel
-from iforest.streaming.traffic import Event
 from iforest.utils.arrays import Bools, Floats, read_only
 from iforest.utils.progress import Steps, part
 from iforest_lab.compute.sweeps import cached_steps
@@ -35,6 +35,11 @@ class Setup(NamedTuple):
         """How many steps a row reaches back."""
         return 0 if self.features == "raw" else SOURCES[self.data].shingle - 1
 
+    @property
+    def warm_up(self) -> int:
+        """The steps that pass before the first score."""
+        return self.lag + self.window
+
     def rows(self) -> Floats:
         """What the detectors are given. The first row ends at step `lag`."""
         values = load(self.data, self.seed, self.injected).values
@@ -48,6 +53,13 @@ class Refit(NamedTuple):
     anomaly_rate: float
 
 
+def memories(setup: Setup, refits: Iterable[Refit], now: int) -> list[tuple[int, int]]:
+    """For each detector, the steps whose rows it takes as normal once `now` steps have passed."""
+    fitted = max((refit.step for refit in refits if refit.step <= now), default=setup.warm_up)
+    swapped = max(now - (now - setup.lag) % setup.window, setup.warm_up)
+    return [(max(stop - setup.window, 0), min(stop, now)) for stop in (fitted, swapped, now)]
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """Arrays have a line for each detector, and an entry for each step."""
@@ -56,17 +68,6 @@ class Run:
     lines: Floats
     refits: tuple[Refit, ...]
     alarms: Bools
-    labelled: Bools  # whether a step's row touches an event
-    lag: int
-
-    def caught(self, event: Event, step: int) -> Bools:
-        """Which detectors have raised an alarm on this event by now."""
-        during = self.alarms[:, event.start : min(event.stop + self.lag, step)]
-        return np.asarray(during.any(axis=1))
-
-    def false_alarms(self, step: int) -> list[int]:
-        """Each detector's alarms so far outside every event."""
-        return [int(n) for n in (self.alarms & ~self.labelled)[:, :step].sum(axis=1)]
 
 
 @cached_steps(32)
@@ -81,10 +82,7 @@ def watch(setup: Setup) -> Steps[Run]:
         quiet, _ = yield from part(_score(other), 0, 0.5)
         scores, refits = yield from part(_score(setup), 0.5, 1)
     lines = np.nanquantile(quiet, 1 - source.alarm_share, axis=1)
-    labelled = np.zeros(scores.shape[1], dtype=bool)
-    for event in events:
-        labelled[event.start : event.stop + setup.lag] = True
-    return Run(scores, lines, refits, scores >= lines[:, None], labelled, setup.lag)
+    return Run(scores, lines, refits, scores >= lines[:, None])
 
 
 @cached_steps(32)

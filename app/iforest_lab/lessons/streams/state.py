@@ -1,25 +1,35 @@
 """Playing back three detectors' run over a series."""
 
 import time
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import param
 
 from iforest.streaming.traffic import LENGTHS, STEPS, Event, Series
 from iforest.utils.arrays import Floats
-from iforest.utils.progress import Steps, part
+from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.lessons.shared.real_data import RealDataLesson
-from iforest_lab.lessons.streams.detectors import DETECTORS, FEATURES, Refit, Run, Setup, watch
+from iforest_lab.lessons.streams.detectors import (
+    DETECTORS,
+    FEATURES,
+    Refit,
+    Run,
+    Setup,
+    memories,
+    watch,
+)
 from iforest_lab.lessons.streams.series import MAX_INJECTED, SOURCES, Source, load, read_events
+from iforest_lab.lessons.streams.tally import Tally
 from iforest_lab.messages import RefusalError
 from iforest_lab.sets.catalogue import SERIES
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 _TICK_SECONDS = 1 / 20
 _WINDOW, _REAL_WINDOW = 40, 256
-_OPENS_AT = {"traffic": 150, "quiet": 84}  # A real series opens at its end.
+# The eventful month opens just after its outage, and a real series at its end.
+_OPENS_AT = {"traffic": 120, "quiet": 84}
 
 
 class Streams(RealDataLesson):
@@ -27,6 +37,7 @@ class Streams(RealDataLesson):
 
     key = "streams"
     SETS, DETECTORS, KINDS = SERIES, DETECTORS, tuple(LENGTHS)
+    WHILE_ASKING: ClassVar = {"next_seed"}
 
     data = choice(SOURCES)
     features = choice(FEATURES)
@@ -77,11 +88,15 @@ class Streams(RealDataLesson):
         """Those that have begun."""
         return [event for event in self.series.events if event.start < self.step]
 
+    @derived_from("setup", "run")
+    def tally(self) -> Tally | None:
+        return Tally(self.setup, self.run) if self.run else None
+
     @property
-    def caught(self) -> list[int]:
-        """How many of them each detector has caught."""
-        hits = [self.run.caught(event, self.step) for event in self.events] if self.run else []
-        return [int(n) for n in np.reshape(hits, (-1, len(DETECTORS))).sum(axis=0)]
+    def scores_shown(self) -> int:
+        """How far the detectors' lanes reach. While the question is open, not into an outage."""
+        outages = [event.start for event in self.events if event.kind == "outage"]
+        return int(outages[0] if outages and self.is_asking else self.step)
 
     @property
     def refits(self) -> list[Refit]:
@@ -91,18 +106,19 @@ class Streams(RealDataLesson):
     @property
     def memories(self) -> list[tuple[int, int]]:
         """For each detector, the steps whose rows it takes as normal now."""
-        lag, size, now = self.setup.lag, self.setup.window, self.step
-        fitted = self.refits[-1].step if self.refits else lag + size
-        swapped = max(now - (now - lag) % size, lag + size)
-        return [(max(stop - size, 0), min(stop, now)) for stop in (fitted, swapped, now)]
+        return memories(self.setup, self.refits, self.scores_shown)
 
-    @derived_from("seed")
-    def reveal(self) -> Job[list[int]]:
+    @derived_from("setup")  # and not the seed alone, so that a cancelled one starts again
+    def reveal(self) -> Job[int]:
         return Job(_outage_caught(self.seed))
 
     @property
     def jobs(self) -> list[Job[Any]]:
-        return [*super().jobs, self.reveal] if self.guess else super().jobs
+        return (
+            [*super().jobs, self.reveal]
+            if self.guess or self.question == "answered"
+            else super().jobs
+        )
 
     def day(self, step: int) -> int:
         """The day in which a step falls, counting from 1."""
@@ -125,6 +141,13 @@ class Streams(RealDataLesson):
         self._move(by * -(-self.entry.rows // STEPS))
 
     @action
+    def predict(self, option: str) -> None:
+        """The question is about the eventful month as it opens, whatever a link has set."""
+        if self.is_asking:
+            self._start("traffic", "raw", "", _OPENS_AT["traffic"])
+        super().predict(option)
+
+    @action
     def play(self) -> None:
         """Play, from the start if the end has been reached, or pause."""
         self.running = self.here and not self.running
@@ -142,13 +165,13 @@ class Streams(RealDataLesson):
 
     @action
     def inject(self, kind: str) -> None:
-        """Start an event with the next value. When paused, move on to its end."""
+        """Start an event with the next value. When paused, move on to its last row."""
         if self.is_real or self.step == STEPS or kind not in LENGTHS:
             raise RefusalError("notice.no_action")
         if len(read_events(self.injected)) == MAX_INJECTED:
             raise RefusalError("streams.too_many", most=MAX_INJECTED)
         self.injected = f"{self.injected}~{kind}{self.step}".lstrip("~")
-        self._move(1 if self.running else LENGTHS[kind])
+        self._move(1 if self.running else LENGTHS[kind] + self.setup.lag)
 
     @action
     def try_flat(self) -> None:
@@ -179,12 +202,12 @@ class Streams(RealDataLesson):
         self.set_up(injected="", step=_OPENS_AT.get(self.data, self.entry.rows))
 
 
-def _outage_caught(seed: int) -> Steps[list[int]]:
-    """How many detectors catch the month's outage with raw values, and with rolling spread."""
-    outage = next(event for event in load("traffic", seed).events if event.kind == "outage")
-    raw = yield from part(watch(Setup("traffic", seed, "raw", _WINDOW)), 0, 0.5)
-    spread = yield from part(watch(Setup("traffic", seed, "spread", _WINDOW)), 0.5, 1)
-    return [int(run.caught(outage, STEPS).sum()) for run in (raw, spread)]
+def _outage_caught(seed: int) -> Steps[int]:
+    """How many detectors catch the eventful month's outage, given raw values."""
+    setup = Setup("traffic", seed, "raw", _WINDOW)
+    tally = Tally(setup, (yield from watch(setup)))
+    outage = next(trial for trial in tally.trials if trial.event.kind == "outage")
+    return int(tally.catchers(outage, STEPS).sum())
 
 
 def _watch(setup: Setup, here: bool) -> Steps[Any]:

@@ -7,53 +7,86 @@ from markupsafe import Markup
 from iforest_lab.lessons.shared.real_data_text import RealDataText
 from iforest_lab.lessons.streams import detectors
 from iforest_lab.lessons.streams.state import Streams
+from iforest_lab.lessons.streams.tally import Tally, Trial
 from iforest_lab.messages import number, percent, say, trimmed
 
 
 class StreamsText(RealDataText[Streams]):
     RIGHT_GUESS = "c"
+    TELLS_WHILE_ASKING = True
 
     def status(self) -> Iterator[Markup]:
         """It speaks of the latest event and not of each step, so it can be read while playing."""
-        lesson, run = self.lesson, self.lesson.run
+        lesson, tally = self.lesson, self.lesson.tally
         if not lesson.here:
+            if any(job.cancelled for job in lesson.jobs):
+                yield say("lab.cancelled")
             yield self.trouble
-        elif not run:
+        elif lesson.experiment.cancelled:
+            yield say("streams.status.cancelled", resume=say("lab.resume"))
+        elif lesson.is_asking:
+            yield say("streams.status.asking")
+        elif not tally:
             yield say("streams.scoring")
         elif not self._warmed_up:
-            yield say("streams.status.warming", rows=lesson.setup.window)
+            yield say("streams.status.warming", count=lesson.setup.window)
         elif lesson.is_real:
-            a, b, c = lesson.caught
-            yield say("streams.status.real", windows=len(lesson.events), a=a, b=b, c=c)
+            (a, b, c), events = tally.caught(lesson.step), len(tally.counted(lesson.step))
+            yield say("streams.status.real", events=events, a=a, b=b, c=c)
         else:
-            yield from self._latest_event(run)
+            yield from self._latest_event(tally)
             for refit in lesson.refits[-1:]:
                 day, share = lesson.day(refit.step - 1), percent(refit.anomaly_rate)
-                yield say("streams.status.refit", day=day, share=share)
+                yield say("streams.status.refit", day=day, share=share, score=detectors.THRESHOLD)
 
-    def _latest_event(self, run: detectors.Run) -> Iterator[Markup]:
+    def _latest_event(self, tally: Tally) -> Iterator[Markup]:
         lesson = self.lesson
-        if not lesson.events:
+        if not (begun := tally.begun(lesson.step)):
             yield say("streams.status.quiet")
             return
-        event = lesson.events[-1]
-        caught = run.caught(event, lesson.step).sum()
-        yield say(f"streams.status.{event.kind}", day=lesson.day(event.start), caught=caught)
-        if event.kind == "outage":
-            yield say(f"streams.status.outage_{lesson.features}")
-        elif event.kind == "drift" and lesson.features == "spread":
-            yield say("streams.status.drift_spread")
-        elif event.kind == "drift" or not lesson.refits:
-            yield say(f"streams.status.after_{event.kind}")
+        trial = begun[-1]
+        event = say(f"streams.event.{trial.event.kind}", day=lesson.day(trial.event.start))
+        if trial.excuse:
+            yield say(f"streams.excuse.{trial.excuse}", event=event)
+        else:
+            caught = int(tally.catchers(trial, lesson.step).sum())
+            yield say("streams.status.caught", event=event, count=caught)
+            yield self._comment(tally, trial, caught)
+
+    def _comment(self, tally: Tally, trial: Trial, caught: int) -> Markup:
+        """It is chosen by what the detectors did, and not by what they usually do."""
+        lesson, (kind, start, stop) = self.lesson, trial.event
+        lag, by_all = lesson.setup.lag, caught == len(detectors.DETECTORS)
+        if lesson.step < stop + lag and not (by_all and kind == "spike"):
+            return say("streams.comment.under_way")
+        if kind == "outage" and lesson.features == "raw":
+            key = "raw_by_luck" if caught else "raw_flat"
+        elif kind == "outage" and lesson.features == "shingles":
+            flat = trial._replace(rows=trial.rows[trial.rows >= start + lag])
+            key = "shingle_rang" if tally.catchers(flat, stop).any() else "shingle_flat"
+        elif not by_all:
+            key = "below_line"
+        elif kind == "spike":
+            key = "spike"
+        elif lesson.features == "spread":
+            key = f"spread_{kind}"
+        elif count := sum(tally.false_alarms(lesson.step, since=stop)):
+            return say("streams.comment.ringing", count=count)
+        else:
+            key = "drift"
+        return say(f"streams.comment.{key}")
 
     def reveal(self) -> Markup:
-        if not (caught := self.lesson.reveal.result):
-            return say("lab.working")
-        return say("streams.predict.reveal", raw=caught[0], spread=caught[1])
+        job = self.lesson.reveal
+        if job.result is None:
+            return say("lab.cancelled" if job.cancelled else "lab.working")
+        if job.result:
+            return say("streams.predict.lucky", count=job.result)
+        return say("streams.predict.reveal")
 
     def snippet_values(self) -> dict[str, object]:
         setup = self.lesson.setup
-        step = max(self.lesson.step, setup.window + setup.lag + 1)  # the first with a score
+        step = max(self.lesson.step, setup.warm_up + 1)  # the first with a score
         return {"setup": setup, "step": step, "shingle": setup.lag + 1, "detectors": detectors}
 
     @property
@@ -64,11 +97,17 @@ class StreamsText(RealDataText[Streams]):
     def tally(self) -> list[tuple[str, str, str]]:
         """Each detector, with the events that it has caught and its false alarms."""
         lesson = self.lesson
-        if not (run := lesson.run):
+        if not (tally := lesson.tally):
             return [(name, "…", "…") for name in detectors.DETECTORS]
-        caught = [say("streams.out_of", part=n, whole=len(lesson.events)) for n in lesson.caught]
-        false_alarms = map(trimmed, run.false_alarms(lesson.step))
+        whole = len(tally.counted(lesson.step))
+        caught = [say("streams.out_of", part=n, whole=whole) for n in tally.caught(lesson.step)]
+        false_alarms = map(trimmed, tally.false_alarms(lesson.step))
         return list(zip(detectors.DETECTORS, caught, false_alarms, strict=True))
+
+    @property
+    def some_uncounted(self) -> bool:
+        tally = self.lesson.tally
+        return bool(tally and any(trial.excuse for trial in tally.begun(self.lesson.step)))
 
     def how_it_works(self, detector: str) -> Markup:
         share = percent(detectors.DRIFT_RATE)
@@ -88,4 +127,4 @@ class StreamsText(RealDataText[Streams]):
 
     @property
     def _warmed_up(self) -> bool:
-        return bool(self.lesson.step > self.lesson.setup.window + self.lesson.setup.lag)
+        return bool(self.lesson.step > self.lesson.setup.warm_up)

@@ -1,20 +1,21 @@
 """The series above the three detectors' scores, and the rows as the detectors see them."""
 
-from itertools import pairwise
-
 import numpy as np
 from bokeh import models
 
+from iforest.streaming.traffic import Event
 from iforest.utils.arrays import Floats
 from iforest_lab.lessons.streams.detectors import DETECTORS, Run
+from iforest_lab.lessons.streams.labels import place_names
 from iforest_lab.lessons.streams.state import Streams
-from iforest_lab.messages import label, number
+from iforest_lab.messages import label, number, say
 from iforest_lab.plots import theme
 from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
 
 # One plot holds four lanes, so that a step repaints one overlay. From the top: floor and height.
 _FLOORS, _HEIGHTS = np.array([69.0, 46, 23, 0]), np.array([25.0, 16, 16, 16])
-_TOP, _BOX = 104, "left right bottom top"
+_TOP, _BOX = 94, "left right bottom top"
+_LINE = 14  # pixels: names stand in the border, where a short plot cannot squeeze them together
 _RECENT_ROWS = 240
 
 
@@ -24,15 +25,21 @@ def _in_lane(lane: int, values: Floats, among: Floats) -> Floats:
     return y
 
 
+def _colour(lesson: Streams, event: Event) -> str:
+    """An event that is not counted is grey."""
+    trials = lesson.tally.trials if lesson.tally else []
+    return theme.MUTED if any(t.event == event and t.excuse for t in trials) else theme.ODD
+
+
 class _Lanes:
     """The whole run is drawn once. A curtain hides what has not arrived yet."""
 
     def __init__(self) -> None:
-        plot = self.plot = blank_plot(min_border_left=46)
+        plot = self.plot = blank_plot(min_border_left=46, min_border_top=2 * _LINE + 4)
         add_axis(plot, "below", label("streams.days"), whole=True)
         self._ticks = add_axis(plot, "left", ticks=[], axis_line_color=None)
         self._events = Marks(
-            plot, models.Quad, _BOX, fill_color=theme.ODD, fill_alpha=0.13, line_color=None
+            plot, models.Quad, f"{_BOX} fill_color", fill_alpha=0.13, line_color=None
         )
         self._curves = [
             Marks(plot, models.Line, "x y", line_color=colour, line_width=1.4, line_join="round")
@@ -57,49 +64,59 @@ class _Lanes:
         self._moving = Marks(
             plot, models.Quad, f"{_BOX} fill_color fill_alpha", overlay=True, line_color=None
         )
-        self._names = text_marks(plot, overlay=True, text_color=theme.ODD, text_font_style="bold")
+        self._names = text_marks(
+            plot, "x y y_offset text text_color", overlay=True, text_font_style="bold"
+        )
+        self._unknown = text_marks(plot, size=22, overlay=True, text_color=theme.MUTED)
         self._titles = text_marks(
-            plot, size=13, overlay=True, text_align="left", text_font_style="bold", x_offset=2
+            plot,
+            "x y y_offset text",
+            size=13,
+            overlay=True,
+            text_align="left",
+            text_font_style="bold",
+            x_offset=2,
         )
         self._drawn: object = None
         self._scored: object = None
 
     def draw(self, lesson: Streams) -> None:
         per_day, end = lesson.source.steps_a_day, lesson.entry.rows / lesson.source.steps_a_day
-        if self._drawn != (state := (lesson.setup, lesson.here, lesson.run)):
+        cancelled = lesson.experiment.cancelled
+        if self._drawn != (state := (lesson.setup, lesson.here, lesson.run, cancelled)):
             self._drawn = state
             span(self.plot, (0, end), (-1, _TOP))
             self._draw_series(lesson)
             # An injected event leaves the past as it was, so the old scores can stay meanwhile.
-            if lesson.run or self._scored != lesson.setup._replace(injected=""):
+            if lesson.run or cancelled or self._scored != lesson.setup._replace(injected=""):
                 self._scored = lesson.setup._replace(injected="")
                 self._draw_run(lesson, lesson.run)
 
         self._name_events(lesson)
-        now = lesson.step / per_day * lesson.here
+        now, shown = np.array([lesson.step, lesson.scores_shown]) / per_day * lesson.here
         start, stop = np.transpose(lesson.memories) / per_day * lesson.here
         self._moving.show(
-            left=[now, now, *start],
-            right=[2 * end, now + end / 600, *stop],
-            bottom=[-1, -1, *_FLOORS[1:]],
-            top=[_TOP, _TOP, *(_FLOORS + _HEIGHTS)[1:]],
-            fill_color=[theme.CARD, theme.CUT, *[theme.ORDINARY] * len(start)],
-            fill_alpha=[1, 1, *[0.15] * len(start)],
+            left=[now, shown, now, *start],
+            right=[2 * end, now, now + end / 600, *stop],
+            bottom=[-1, -1, -1, *_FLOORS[1:]],
+            top=[_TOP + 1, _FLOORS[0], _TOP, *(_FLOORS + _HEIGHTS)[1:]],
+            fill_color=[theme.CARD, theme.FADE, theme.CUT, *[theme.ORDINARY] * len(start)],
+            fill_alpha=[1, 1, 1, *[0.15] * len(start)],
         )
+        middles = (_FLOORS + _HEIGHTS / 2)[1:]
+        self._unknown.show(x=(shown + now) / 2, y=middles if shown < now else [], text="?")
 
     def _name_events(self, lesson: Streams) -> None:
-        """A run of events that are alike and close together is named once."""
-        events, steps = lesson.events, lesson.entry.rows
-        named = events[:1] + [
-            event
-            for before, event in pairwise(events)
-            if event.kind != before.kind or event.start - before.start > steps / 12
-        ]
-        middles = np.clip([(e.start + e.stop) / 2 for e in named], 0.04 * steps, 0.96 * steps)
+        steps, title = lesson.entry.rows, say(f"streams.unit.{lesson.data}")
+        names = place_names(
+            lesson.events, steps, lambda kind: len(say(f"streams.kind.{kind}")), len(title)
+        )
         self._names.show(
-            x=middles / lesson.source.steps_a_day,
-            y=_FLOORS[0] + _HEIGHTS[0] + 2.5,
-            text=[label(f"streams.kind.{event.kind}") for event in named],
+            x=[name.middle * steps / lesson.source.steps_a_day for name in names],
+            y=_TOP,
+            y_offset=[-8 - _LINE * name.line for name in names],
+            text=[label(f"streams.kind.{name.event.kind}") for name in names],
+            text_color=[_colour(lesson, name.event) for name in names],
         )
 
     def _draw_series(self, lesson: Streams) -> None:
@@ -107,15 +124,21 @@ class _Lanes:
         x = (np.arange(len(values)) + 0.5) / per_day
         self._curves[0].show(x=x, y=_in_lane(0, values, values))
         start, stop = np.reshape([event[1:] for event in events], (-1, 2)).T / per_day
-        self._events.show(left=start, right=stop, bottom=-1, top=_FLOORS[0] + _HEIGHTS[0])
+        colours = [_colour(lesson, event) for event in events]
+        self._events.show(left=start, right=stop, bottom=-1, top=_TOP, fill_color=colours)
         titles = [f"streams.unit.{lesson.data}", *(f"streams.detector.{d}" for d in DETECTORS)]
-        self._titles.show(x=0, y=_FLOORS + _HEIGHTS + [7, 3, 3, 3], text=list(map(label, titles)))
+        self._titles.show(
+            x=0,
+            y=_FLOORS + _HEIGHTS,
+            y_offset=[-8 - _LINE, -7, -7, -7],
+            text=list(map(label, titles)),
+        )
 
     def _draw_run(self, lesson: Streams, run: Run | None) -> None:
         values, per_day = lesson.series.values, lesson.source.steps_a_day
         ends = np.array([values.min(), values.max()] if len(values) else [])
         ticks = dict(zip(_in_lane(0, ends, values), (number(v, 0) for v in ends), strict=True))
-        if run is None:
+        if run is None or (tally := lesson.tally) is None:
             for marks in *self._curves[1:], self._lines, self._true, self._false, self._refits:
                 marks.show()
         else:
@@ -125,7 +148,7 @@ class _Lanes:
             for curve, scores in zip(self._curves[1:], y, strict=True):
                 curve.show(x=x[~np.isnan(scores)], y=scores[~np.isnan(scores)])
             self._lines.show(y=lines)
-            for marks, steps in (self._true, run.labelled), (self._false, ~run.labelled):
+            for marks, steps in (self._true, tally.labelled), (self._false, ~tally.labelled):
                 lane, step = np.nonzero(run.alarms & steps)
                 marks.show(x=x[step], y=y[lane, step])
             self._refits.show(x=[refit.step / per_day for refit in run.refits], y=_FLOORS[1] - 0.5)
@@ -138,13 +161,15 @@ class _Rows:
     """The latest rows, with no time axis: all that a detector has to go on."""
 
     def __init__(self) -> None:
-        plot = self.plot = blank_plot(outlined=True)
+        plot = self.plot = blank_plot(outlined=True, min_border_top=20)
         self._axis = add_axis(plot, "below", ticks=3)
         self._dots = Marks(
             plot, models.Scatter, "x y marker size fill_color fill_alpha", line_color=None
         )
         self._leader = Marks(plot, models.Segment, "x0 y0 x1 y1", line_color=theme.ODD)
-        self._flat = text_marks(plot, "x y text anchor", background_fill_color=theme.ODD, **TAG)
+        self._flat = text_marks(
+            plot, "x y text anchor", overlay=True, background_fill_color=theme.ODD, **TAG
+        )
         self._drawn: object = None
 
     def draw(self, lesson: Streams) -> None:
@@ -170,7 +195,6 @@ class _Rows:
             fill_alpha=np.where(odd, 0.9, 0.5),
         )
         (left, right), (bottom, top) = _with_margin(x), _with_margin(y.astype(float))
-        top += (top - bottom) * 0.2
         span(self.plot, (left, right), (bottom, top))
         tagged = x[flat][-1:]
         self._leader.show(x0=tagged, y0=y[flat][-1:], x1=tagged, y1=top)
@@ -178,9 +202,9 @@ class _Rows:
             x=tagged,
             y=top,
             text=label("streams.kind.outage"),
-            anchor=np.where(tagged < left + (right - left) / 8, "top_left", "top_center"),
+            anchor=np.where(tagged < left + (right - left) / 8, "bottom_left", "bottom_center"),
         )
-        self._axis.axis_label = label(f"streams.axis.{lesson.features}", back=(lag + 1) // 2)
+        self._axis.axis_label = label(f"streams.axis.{lesson.features}", count=(lag + 1) // 2)
 
 
 def _with_margin(values: Floats) -> tuple[float, float]:
