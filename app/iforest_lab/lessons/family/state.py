@@ -1,6 +1,6 @@
 """Four forests on the same points, and a replay of one tree of any of them."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import param
@@ -24,8 +24,8 @@ class Family(Lesson):
     WHILE_ASKING: ClassVar = {"next_seed", "click_plane"}
 
     data = choice(PLACES)
-    level = param.Integer(default=0, bounds=(0, 1), doc="The extended forest's extension level.")
-    method = choice(METHODS)
+    level = param.Integer(default=1, bounds=(0, 1), doc="The extended forest's extension level.")
+    method = choice(METHODS, default="extended")
     x = param.Number(default=2.2, bounds=(FRAME.low[0], FRAME.high[0]), step=0.1)
     y = param.Number(default=2.2, bounds=(FRAME.low[1], FRAME.high[1]), step=0.1)
     tree = param.Integer(default=1, bounds=(1, TREES))
@@ -91,6 +91,10 @@ class Family(Lesson):
     def ghost(self) -> Floats:
         """The standard forest's scores for the ghost and for a place as far away."""
         return forests.forest("standard", "two_blobs", self.seed).anomaly_score(PLACES["two_blobs"])
+
+    def ask(self) -> Self:
+        self.set_up(level=0, method="standard")
+        return super().ask()
 
     @action
     def predict(self, option: str) -> None:

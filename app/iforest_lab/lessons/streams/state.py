@@ -1,7 +1,7 @@
 """Playing back three detectors' run over a series."""
 
 import time
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import param
@@ -28,8 +28,8 @@ from iforest_lab.ui.lesson import action, choice, derived_from
 
 _TICK_SECONDS = 1 / 20
 _WINDOW, _REAL_WINDOW = 40, 256
-# The eventful month opens just after its outage, and a real series at its end.
-_OPENS_AT = {"traffic": 120, "quiet": 84}
+_OPENS_AT = {"traffic": 150, "quiet": 84}  # A real series opens at its end.
+_ASKS_AT = 120  # just after the eventful month's outage
 
 
 class Streams(RealDataLesson):
@@ -140,11 +140,15 @@ class Streams(RealDataLesson):
         """A step on or back. A real series moves in strides, to be through as soon as a month."""
         self._move(by * -(-self.entry.rows // STEPS))
 
+    def ask(self) -> Self:
+        self.step = _ASKS_AT
+        return super().ask()
+
     @action
     def predict(self, option: str) -> None:
         """The question is about the eventful month as it opens, whatever a link has set."""
         if self.is_asking:
-            self._start("traffic", "raw", "", _OPENS_AT["traffic"])
+            self._start("traffic", "raw", "", _ASKS_AT)
         super().predict(option)
 
     @action
