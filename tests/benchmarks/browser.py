@@ -81,9 +81,16 @@ def main():
             "E[h] slider, n = 1,024", slide(lesson("lesson=score&n=1024"), "Mean depth", keys), 50
         )
 
+        tab, times = lesson("lesson=subsample").finished(), []
+        for _ in range(4):
+            while tab.button("Cut once").get_attribute("aria-disabled") != "true":
+                times.append(click(tab, tab.button("Cut once")))
+            tab.press("New tree")
+        report("Cut once, in both trees of `subsample`", times, 50)
+
         first, again = [], []
         for seed in range(5):
-            tab = lesson(f"lesson=subsample&seed={seed}&psi=256")
+            tab = lesson(f"lesson=subsample&scene=all&seed={seed}&psi=256")
             for times, names in (first, ["Full sample"]), (again, ["ψ = 256", "Full sample"] * 4):
                 times += [click(tab, tab.page.get_by_role("radio", name=n)) for n in names]
         report("ψ toggle, first time", first, 500)

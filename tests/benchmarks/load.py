@@ -78,7 +78,7 @@ async def student(visitor, clicks, waits):
 
 
 async def heavy(visitor):
-    """Eleven forests of up to 4,096 rows, over and over."""
+    """Thirteen forests of up to 4,096 rows, over and over."""
     stop, jobs = time.perf_counter() + SECONDS, 0
     while time.perf_counter() < stop:
         answer = await visitor.ask("next_seed")
@@ -91,7 +91,7 @@ async def heavy(visitor):
 async def lesson(address, megabytes):
     queries = [list(CLICKS)[i % len(CLICKS)] for i in range(VISITORS)]
     visitors = [await Visitor().join(address, query) for query in queries]
-    busy, waits = await Visitor().join(address, "lesson=subsample"), []
+    busy, waits = await Visitor().join(address, "lesson=subsample&scene=all"), []
     students = (
         student(v, CLICKS[query], waits) for v, query in zip(visitors, queries, strict=True)
     )

@@ -24,10 +24,11 @@ import iforest_lab
 def app():
     own = figure(name="own", height=120)
     own.scatter([1, 2], [1, 2])
+    sampled = iforest_lab.lesson("subsample", scene="all", lang="fa")
     return pn.Column(
         iforest_lab.lesson("cuts", seed=3),
         iforest_lab.lesson("cuts", theme="dark"),
-        pn.Row(iforest_lab.lesson("forest"), iforest_lab.lesson("subsample", lang="fa")),
+        pn.Row(iforest_lab.lesson("forest"), sampled),
         own,
         sizing_mode="stretch_width",
     )
@@ -80,7 +81,7 @@ def test_lessons_in_a_panel_app_are_independent_and_leave_the_app_alone(new_tab,
     one.click_at("plane", *Cuts(seed=3).points.X[26])
     expect(one.status).to_contain_text("Point 27 shares")
     expect(other.ready().status).to_have_text(untouched)
-    assert len(tab.lesson("subsample").layers("curve", "Line")[0]["x"]) == 11
+    assert len(tab.lesson("subsample").layers("curve", "Line")[0]["x"]) == 12
 
     # Each has its own theme, language and width.
     expect(other.within).to_have_css("background-color", "rgb(20, 23, 31)")
@@ -120,9 +121,10 @@ def test_lesson_and_show_work_in_a_notebook(new_tab, jupyter):
     drawn = cuts.layers("plane", "Segment")[0]
     assert drawn["xy"[step.column] + "0"] == pytest.approx([step.threshold])
 
-    subsample.within.get_by_role("radio", name="ψ = 256").check()
+    subsample.within.get_by_role("radio", name="The whole data set").check()
+    subsample.ready().within.get_by_role("radio", name="ψ = 256").check()
     expect(subsample.status).to_contain_text("Each tree sees 256 rows")
-    assert len(subsample.finished().layers("curve", "Line")[0]["x"]) == 11
+    assert len(subsample.finished().layers("curve", "Line")[0]["x"]) == 12
     # Digits and Enter are also shortcuts of Jupyter.
     field = score.within.get_by_role("spinbutton").first
     field.clear()

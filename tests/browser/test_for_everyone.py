@@ -76,5 +76,5 @@ def test_a_point_is_picked_and_dragged_by_keyboard(tab):
 
 def test_reduced_motion_stops_transitions_and_smooth_scrolling(new_tab, address):
     page = new_tab(address, reduced_motion="reduce").open("lesson=subsample").page
-    expect(page.locator(".outcome i").first).to_have_css("transition-duration", "0s")
+    expect(page.locator(".cause-bar i").first).to_have_css("transition-duration", "0s")
     expect(page.locator("html")).to_have_css("scroll-behavior", "auto")

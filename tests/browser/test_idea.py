@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.forest.state import Forest
-from iforest_lab.lessons.subsample.trials import trial
+from iforest_lab.lessons.subsample.trials import outcome
 from iforest_lab.plots.tree import fold, layout
 
 pytestmark = pytest.mark.slow
@@ -119,9 +119,11 @@ def test_the_marker_follows_the_thumb_before_it_is_let_go(tab, data):
 
 
 def test_the_toggle_switches_between_masking_and_catching(tab):
-    tab.open("lesson=subsample")
+    tab.open("lesson=subsample").page.get_by_role("radio", name="The whole data set").check()
+    tab.ready()
     for name, psi in ("ψ = 256", 256), ("Full sample", 4096):
         tab.page.get_by_role("radio", name=name).check()
-        expect(tab.status).to_contain_text(f"{trial('plain', 0, psi).caught.sum()} of 82")
+        caught = outcome("plain", 0, psi, "clean").caught.sum()
+        expect(tab.status).to_contain_text(f"{caught} of 82")
         assert sum(len(layer["x"]) for layer in tab.layers("seen", "Scatter")) == psi
-    assert len(tab.finished().layers("curve", "Line")[0]["x"]) == 11
+    assert len(tab.finished().layers("curve", "Line")[0]["x"]) == 12

@@ -12,8 +12,8 @@ def test_a_part_reports_its_share_of_the_whole_and_passes_on_its_result():
 
 
 def test_cancelled_work_waits_until_it_is_resumed():
-    lab = start({"lesson": "subsample"})
+    lab = start({"lesson": "subsample", "scene": "all"})
     lab.handle("cancel")
     assert settle(lab).lesson.curve == {}
     lab.handle("cancel", False)
-    assert len(settle(lab).lesson.curve) == 11
+    assert len(settle(lab).lesson.curve) == 12

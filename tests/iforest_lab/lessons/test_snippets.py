@@ -20,6 +20,7 @@ LINKS = [
     "lesson=forest&data=wave&trees=12",
     "lesson=algorithm&step=4",
     "lesson=subsample&preset=paper&psi=64",
+    *(f"lesson=subsample&preset=paper&line={line}" for line in ("most", "top")),
     "lesson=explain&changed=3_5&roles=4_log&row=30",
     *(f"lesson=explain&table={name}&seed=2" for name in ("payments", "machine", "pipeline")),
     "lesson=explain&table=payments&within=0&row=9",

@@ -1,130 +1,14 @@
-"""What one tree sees, what the forest makes of every point, and AUC against psi."""
+"""The plots of both scenes. Only those on the page are drawn."""
 
-import numpy as np
-from bokeh import models
-
+from iforest_lab.lessons.subsample.one_anomaly_plots import OneAnomalyPlots
 from iforest_lab.lessons.subsample.state import Subsample
-from iforest_lab.lessons.subsample.trials import FRAME, N, Trial
-from iforest_lab.messages import label
-from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
-from iforest_lab.plots.plane import Dots, Plane, ScoreMap
+from iforest_lab.lessons.subsample.whole_data_plots import WholeDataPlots
 
 
 class SubsampleView:
     def __init__(self) -> None:
-        seen, judged = Plane(axes=False), Plane(axes=False)
-        seen.frame(FRAME)
-        judged.frame(FRAME)
-        self._seen_normal = Dots(seen, "size", marker="square", fill_alpha=0.55, line_color=None)
-        self._seen_odd = Dots(seen, size=7, fill_color=theme.ODD, line_color=None)
-        self._seen_counts = text_marks(
-            seen.plot, "x y text y_offset", background_fill_color=theme.ODD, **TAG
-        )
-
-        self._map = ScoreMap(judged)
-        self._normal = Dots(
-            judged,
-            overlay=True,  # They are thousands, and the same at every psi.
-            marker="square",
-            size=2.5,
-            fill_color=theme.INK,
-            fill_alpha=0.35,
-            line_color=None,
-        )
-        self._swamped = Dots(judged, marker="diamond", size=14, fill_color=theme.CUT)
-        self._caught = Dots(judged, size=10, fill_color=theme.CAUGHT, line_width=0.5)
-        self._masked = Dots(judged, marker="x", size=10, line_color=theme.ODD, line_width=2.5)
-        # The clusters are too tight to show their members, so a ring shows the share of each.
-        self._rings = Marks(
-            judged.plot,
-            models.AnnularWedge,
-            "x y start_angle end_angle fill_color",
-            inner_radius={"value": 26, "units": "screen"},
-            outer_radius={"value": 38, "units": "screen"},
-            line_color=theme.CARD,
-        )
-        self._counts = text_marks(judged.plot, "x y text y_offset background_fill_color", 15, **TAG)
-
-        curve = blank_plot(x_scale=models.LogScale(), min_border_right=18)
-        add_axis(curve, "below", label("subsample.psi_axis"), ticks=[4, 16, 64, 256, 1024, N])
-        add_axis(curve, "left", "AUC", ticks=4)
-        self._line = Marks(curve, models.Line, "x y", line_color=theme.INK, line_width=2)
-        self._tried = Marks(curve, models.Scatter, "x y size fill_color", line_color=theme.CARD)
-        self._paper = Marks(
-            curve,
-            models.Scatter,
-            "x y",
-            marker="square",
-            size=10,
-            fill_color=theme.ODD,
-            line_color=theme.CARD,
-        )
-
-        self._drawn: Trial | None = None
-        self.plots = {"seen": seen.plot, "judged": judged.plot, "curve": curve}
+        self._one, self._all = OneAnomalyPlots(), WholeDataPlots()
+        self.plots = self._one.plots | self._all.plots
 
     def draw(self, lesson: Subsample) -> None:
-        if self._drawn is not lesson.trial:
-            self._drawn = lesson.trial
-            self._draw_trial(lesson)
-
-        psi, auc = np.transpose(sorted(lesson.curve.items()))
-        here = psi == lesson.psi
-        self._line.show(x=psi, y=auc)
-        self._tried.show(
-            x=psi,
-            y=auc,
-            size=np.where(here, 15, 6),
-            fill_color=np.where(here, theme.CUT, theme.INK),
-        )
-        quoted = lesson.PAPER_AUC if lesson.preset == "paper" else ()
-        x, y = np.reshape(quoted, (-1, 2)).T
-        self._paper.show(x=x, y=y)
-        lowest = min(0.6 if quoted else 0.94, auc.min() - 0.01)
-        span(self.plots["curve"], (3, N * 1.35), (lowest, 1 + (1 - lowest) / 12))
-
-    def _draw_trial(self, lesson: Subsample) -> None:
-        (X, is_anomaly), trial = lesson.data, lesson.trial
-        sampled = np.isin(np.arange(N), trial.sample)
-        self._seen_normal.at(X[sampled & ~is_anomaly], size=4 if lesson.psi <= 512 else 2.5)
-        self._seen_odd.at(X[sampled & is_anomaly])
-        self._map.show(trial.map, FRAME)
-        self._normal.at(X[~is_anomaly])
-        self._swamped.at(X[trial.swamped])
-        self._caught.at(X[trial.caught])
-        self._masked.at(X[trial.masked])
-
-        clusters = np.array([is_anomaly & (X[:, 0] < 0), is_anomaly & (X[:, 0] > 0)])
-        x, y = np.transpose([X[cluster].mean(axis=0) for cluster in clusters])
-        size, seen, caught = (
-            (clusters & rows).sum(axis=1) for rows in (True, sampled, trial.caught)
-        )
-        self._seen_counts.show(
-            x=x,
-            y=y,
-            y_offset=[-22, 22],
-            text=[label("subsample.seen_count", count=n) for n in seen],
-        )
-
-        top, border = (
-            np.full(2, np.pi / 2),
-            np.pi / 2 + 2 * np.pi * (caught / size).clip(1e-4, 1 - 1e-4),
-        )
-        self._rings.show(
-            x=np.tile(x, 2),
-            y=np.tile(y, 2),
-            start_angle=np.r_[top, border],
-            end_angle=np.r_[border, top + 2 * np.pi],
-            fill_color=np.repeat([theme.CAUGHT, theme.ODD], 2),
-        )
-        self._counts.show(
-            x=x,
-            y=y,
-            y_offset=[-55, 55],
-            text=[
-                label("subsample.cluster", caught=c, size=n)
-                for c, n in zip(caught, size, strict=True)
-            ],
-            background_fill_color=np.where(2 * caught >= size, theme.CAUGHT, theme.ODD),
-        )
+        (self._one if lesson.scene == "one" else self._all).draw(lesson)
