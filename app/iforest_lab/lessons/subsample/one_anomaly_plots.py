@@ -33,8 +33,8 @@ class OneAnomalyPlots:
 class Discarded(Boxes):
     """The ground that the cuts so far have parted from the star."""
 
-    def __init__(self, plane: Plane) -> None:
-        super().__init__(plane, fill_color=theme.FADE, line_color=None)
+    def __init__(self, plane: Plane, alpha: float = 1) -> None:
+        super().__init__(plane, fill_color=theme.FADE, fill_alpha=alpha, line_color=None)
 
     def after(self, replay: Replay) -> None:
         tree, path = replay.tree, np.array(replay.path[: replay.cuts + 1])
@@ -95,10 +95,13 @@ class Side:
     def __init__(self) -> None:
         plane = Plane(axes=False)
         plane.frame(FRAME)
-        self._ground = Discarded(plane)
         self._sample = Sample(plane, size=4)
+        still = len(plane.plot.renderers)
+        self._ground = Discarded(plane, alpha=0.6)
         self._cuts = CutLines(plane)
         _add_star(plane, 13)
+        for layer in plane.plot.renderers[still:]:  # so that a cut does not repaint 4,096 points
+            layer.level = "overlay"
         self.plane, self.tree = plane.plot, TreePlot()
 
     def show(self, X: Floats, company: Company, replay: Replay) -> None:
