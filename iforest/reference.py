@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.engine.node_keys import NodeKey, draw_samples
-from iforest.scoring import c, score_from_path_length
+from iforest.scoring import c
 from iforest.utils.arrays import Floats
 from iforest.utils.validation import training_table
 
@@ -35,7 +35,7 @@ def grow_forest(X: Floats, n_trees: int, psi: int, seed: int) -> list[Cut | Leaf
 
 def grow_tree(X: Floats, depth: int, limit: int, key: NodeKey) -> Cut | Leaf:
     """Algorithm 2, iTree: cut at random, and do the same on both sides."""
-    varies = X.min(axis=0) < X.max(axis=0)
+    varies = np.not_equal(X, X[:1]).any(axis=0)  # for each column, whether its values differ
     if depth == limit or not varies.any():  # One row, or identical rows, cannot be cut.
         return Leaf(len(X))
     column = key.choose_column(varies)
@@ -60,5 +60,5 @@ def anomaly_scores(
     table = training_table(X)[0].astype(float)
     psi = min(max_samples, len(table))
     trees = grow_forest(table, n_estimators, psi, random_state)
-    mean_path_lengths = [np.mean([path_length(x, tree) for tree in trees]) for x in table]
-    return score_from_path_length(mean_path_lengths, psi)
+    h: Floats = np.array([np.mean([path_length(x, tree) for tree in trees]) for x in table])
+    return np.exp2(-h / c(psi))

@@ -3,7 +3,7 @@
 from iforest_lab.ui.curriculum import Curriculum
 
 PARTS = {
-    "idea": ["cuts", "forest", "score", "algorithm", "subsample"],
+    "idea": ["cuts", "forest", "score", "algorithm", "subsample", "build"],
     "practice": ["distance", "benchmark", "settings", "noise", "pitfalls"],
     "family": ["family", "streams"],
     "yours": ["explain"],

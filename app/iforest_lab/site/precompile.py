@@ -14,6 +14,7 @@ def precompile(folder: str) -> None:
     for source in Path(folder, "packages").glob("iforest*/**/*.py"):
         compile(source.read_bytes(), source, "exec")
     Bridge("", print)
+    sys.modules.pop("iforest.reference")  # It stays as source, which the lesson `build` reads.
     for module in list(sys.modules.values()):
         name = getattr(module, "__dict__", {}).get("__file__") or ""
         source = Path(re.sub(r"^/lib/python\d+\.zip", f"{folder}/standard", name))

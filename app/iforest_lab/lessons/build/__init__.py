@@ -1,0 +1,1 @@
+"""Write the algorithm, and then use it."""
