@@ -92,7 +92,7 @@ def test_lessons_in_a_panel_app_are_independent_and_leave_the_app_alone(new_tab,
     assert Image.open(io.BytesIO(download(one, "Save picture"))).size == (2560, 1340)
 
     page = tab.page
-    assert (page.title(), page.url.rstrip("?")) == ("Their app", host_app)
+    assert (page.title(), page.url.removesuffix("?ask=0&")) == ("Their app", host_app)
     assert page.evaluate("[document.dir, document.documentElement.style.cssText]") == ["", ""]
     own_glyph = """[...Bokeh.index.all_views()]
         .find((view) => view.selection_glyph && view.parent.model.name === "own").selection_glyph"""

@@ -16,6 +16,7 @@ def precompile(folder: str) -> None:
         compile(source.read_bytes(), source, "exec")
     for query in "", f"lesson={CURRICULUM.implied}":  # The first lesson needs no plots.
         Bridge(query, print)
+    sys.modules.pop("iforest.reference", None)  # `build` reads it, so it stays as source.
     for module in list(sys.modules.values()):
         name = getattr(module, "__dict__", {}).get("__file__") or ""
         source = Path(re.sub(r"^/lib/python\d+\.zip", f"{folder}/standard", name))
