@@ -89,13 +89,13 @@ def test_the_forest_grows_scores_a_new_point_and_replays_a_tree(tab):
 @pytest.mark.parametrize("data", ["blob", "faithful"])
 def test_the_algorithm_lights_each_line_in_turn(tab, data):
     lit = tab.open(f"lesson=algorithm&data={data}").page.locator('[aria-current="step"]')
-    for line in "draw ψ rows", "pick a column", "pick a threshold", "split at p":
+    for line in "draw ψ rows", "pick a column", "draw p between", "split at p":
         tab.press("Next step")
         expect(lit).to_contain_text(line)
     tab.press("Back")
-    expect(lit).to_contain_text("pick a threshold")
+    expect(lit).to_contain_text("draw p between")
     tab.press("Skip to scoring")
-    expect(lit).to_contain_text("start at the root")
+    expect(lit).to_contain_text("start at the top")
     tab.page.get_by_role("slider", name="Step").press("End")
     expect(tab.status).to_contain_text("so its score is")
 

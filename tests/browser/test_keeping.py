@@ -54,7 +54,7 @@ def test_a_reload_back_and_forward_keep_the_work_but_a_newcomer_gets_none(new_ta
     page.reload()
     expect_the_work(tab)
     page.get_by_role("link", name="The idea").click()
-    expect(tab.status).to_contain_text("shares the plane")
+    expect(tab.status).to_contain_text("Here are 16 payments")
     tab.link()
     page.reload()
     tab.ready().page.go_back()

@@ -109,6 +109,10 @@ class Lesson(param.Parameterized):
         """Until the learner guesses, asks, or starts to experiment."""
         return bool(self.question == "open")
 
+    @property
+    def hides_answer(self) -> bool:
+        return self.is_asking
+
     def ask(self) -> Self:
         self.question = "open" if self.ASKS else "closed"
         return self

@@ -45,5 +45,7 @@ def test_the_numbers_shown_give_the_mean_and_the_score_shown(seed):
     terms, mean = re.search(r"\(([\d.+ ]+)\) / 3 E\[h\] = (\S+)", words(html(lab))).groups()
     assert f"{sum(map(float, terms.split('+'))) / 3:.2f}" == mean
     lab.handle("advance", 1)
-    shown = re.search(r"= (\S+) cuts and point \d+ took (\S+), so its score is (\S+):", status(lab))
+    shown = re.search(
+        r"= (\S+) cuts and point \d+ took (\S+), so its score is (\S+)\. ", status(lab)
+    )
     assert f"{2 ** -(float(shown[2]) / float(shown[1])):.2f}" == shown[3]

@@ -259,3 +259,11 @@ def test_only_explain_gives_a_reason_there_too(seed):
     why = iforest_lab.explain(names["table"], model).why(lab.lesson.starred)
     assert status(lab).endswith(why.sentence)
     assert f"{why.column}: {number(why.contributions[why.column])}" in words(html(lab))
+
+
+def test_a_line_that_was_got_right_outlasts_a_look_at_a_wrong_one():
+    lab = visit("lesson=build")
+    for option in "right", "widest":
+        lab.handle("pick", QUESTIONS["column"].letter(option))
+    lab.handle("set", "step", "notebook")
+    assert "5 of its blanks still lack" in status(lab)

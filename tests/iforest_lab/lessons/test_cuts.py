@@ -62,6 +62,16 @@ def test_one_tree_can_be_cut_to_its_end_before_the_forest_says_anything():
     assert "on average" in status(lab)
 
 
+def test_a_learner_who_has_guessed_still_counts_the_first_point_s_cuts():
+    lab = start({"lesson": "cuts"})
+    lab.handle("predict", "b")
+    while not lab.lesson.done:
+        assert "data-asking" in html(lab)
+        lab.handle("cut_once")
+    lab.handle("pick_middle")
+    assert "data-asking" not in html(lab)
+
+
 def test_the_first_point_from_the_middle_takes_about_its_mean():
     gaps = []
     for seed in SEEDS:

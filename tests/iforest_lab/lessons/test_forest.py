@@ -65,3 +65,12 @@ def test_the_hole_in_the_ring_holds_one_point():
         lesson = Forest(seed=seed)
         lesson.try_ring()
         assert (np.hypot(*lesson.points.X.T) < 2).sum() == 1
+        assert lesson.followed["new"].score < 0.6
+
+
+def test_trusting_one_tree_changes_the_tree_and_not_the_points():
+    lesson = Forest(data="blob")
+    X, before = lesson.points.X, lesson.map
+    lesson.try_luck()
+    assert (lesson.points.X == X).all()
+    assert (lesson.map != before).any()

@@ -40,7 +40,7 @@ def test_the_numbers_shown_give_the_results_shown(n):
         lab.handle("set", "depth", str(depth))
         formula = re.findall(r"<mn[^>]*>(\d+\.\d+)</mn>", html(lab))
         assert f"{2 ** -(float(formula[0]) / float(formula[1])):.3f}" == formula[2]
-        sentence = re.search(r"depth of (\S+) is (\S+) times the average of (\S+)", status(lab))
+        sentence = re.search(r"depth of (\S+) is (\S+) times the yardstick of (\S+)", status(lab))
         assert f"{float(sentence[1]) / float(sentence[3]):.2f}" == sentence[2]
 
 
@@ -49,3 +49,9 @@ def test_the_mean_depth_outlasts_a_visit_to_two_rows():
     assert lesson.depth == 1
     lesson.n = 30
     assert lesson.depth == 7.5
+
+
+def test_the_yardstick_is_the_average_for_evenly_spaced_points():
+    X = np.arange(30.0)[:, None]
+    forest = IsolationForest(2000, None, max_depth=None, random_state=0).fit(X)
+    assert forest.path_length(X).mean() == pytest.approx(c(30), abs=0.05)

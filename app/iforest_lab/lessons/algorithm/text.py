@@ -10,7 +10,7 @@ from markupsafe import Markup
 from iforest import c, scoring
 from iforest_lab.lessons.algorithm.pseudocode import SCORING, TRAINING
 from iforest_lab.lessons.algorithm.state import Algorithm
-from iforest_lab.messages import number, say, score_band, with_enough_decimals
+from iforest_lab.messages import number, say, with_enough_decimals
 from iforest_lab.ui.text import Text
 
 
@@ -51,7 +51,6 @@ class AlgorithmText(Text[Algorithm]):
         if lesson.now.line == "normalise":
             mean, average = with_enough_decimals(scoring.score, depths.mean(), c(forest.psi))
             values |= {"mean": mean, "typical": average, "score": number(lesson.score)}
-            values["reading"] = say(f"reading.{score_band(lesson.score)}")
         if (cut := lesson.cutting) is not None:
             column, left = tree.column[cut], tree.left[cut]
             along = {"low": tree.low[cut], "high": tree.high[cut], "value": lesson.x[column]}

@@ -25,7 +25,7 @@ class AlgorithmView:
         now, tree, X, frame = lesson.now, lesson.shown, lesson.points.X, lesson.points.frame
         made = np.flatnonzero(tree.is_cut).tolist() if lesson.scoring else list(now.made)
         lows, highs = cells(tree, frame)
-        sampled = np.isin(np.arange(len(X)), tree.sample) | (now.line == "limit")
+        sampled = np.isin(np.arange(len(X)), tree.sample) & (now.line != "limit")
 
         self._plane.frame(frame)
         self._faded.between(lows[0], highs[0])

@@ -44,7 +44,8 @@ def _row(lesson: Build, text: str) -> Row:
     if not rest:
         return Row(indent, _highlighted(before))
     step, after = rest
-    option, is_open = lesson.picked(step), step == lesson.step
+    is_open = step == lesson.step
+    option = "right" if lesson.is_solved(step) and not is_open else lesson.picked(step)
     # A wrong line runs only while its own question is open, so elsewhere it is not shown.
     if option is None or not (is_open or option == "right"):
         blank, code = "empty", "?"

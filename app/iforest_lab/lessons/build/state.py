@@ -40,6 +40,12 @@ class Build(Lesson):
     picks = param.String(default=UNPICKED * len(QUESTIONS))  # a letter for each question
     percent = param.Integer(default=100 * PLANTED // ROWS, bounds=(1, 50))  # contamination
 
+    _earned: frozenset[str] = frozenset()  # questions that were once answered right
+
+    def is_solved(self, step: str) -> bool:
+        """Trying a wrong option afterwards takes nothing away."""
+        return step in self._earned or self.picked(step) == "right"
+
     def picked(self, step: str) -> str | None:
         """The name of the option that was picked for a question."""
         letter = dict(zip(QUESTIONS, self.picks, strict=True)).get(step, UNPICKED)
@@ -117,6 +123,7 @@ class Build(Lesson):
     def _show(self, step: str, option: str | None) -> None:
         letter = QUESTIONS[step].letter(option) if option else UNPICKED
         letters = zip(QUESTIONS, self.picks, strict=True)
+        self._earned = frozenset(filter(self.is_solved, QUESTIONS))
         self.set_up(step=step, picks="".join(letter if q == step else old for q, old in letters))
 
     def _parse(self, name: str, text: str) -> object:

@@ -45,7 +45,7 @@ class BuildText(Text[Build]):
         super().__init__(lesson)
         self._planted = readings(lesson.seed).is_anomaly
         self.is_line = lesson.step in LINES
-        self.solved = [step for step in QUESTIONS if lesson.picked(step) == "right"]
+        self.solved = [step for step in QUESTIONS if lesson.is_solved(step)]
         self.next_step = next(iter(STEPS[STEPS.index(lesson.step) + 1 :]), None)
         self.job: Job[Any] | None = next(iter(lesson.jobs), None)
 

@@ -29,6 +29,14 @@ class Cuts(PointLesson):
     tool = choice(["pick", "add", "delete"], doc="What a click on the plane does.")
     hovered = param.Integer(default=None, allow_None=True, precedence=TRANSIENT, doc="A node.")
 
+    _has_isolated = False
+
+    @property
+    def hides_answer(self) -> bool:
+        """A learner who has guessed counts the first point's cuts before being told them."""
+        is_counting = self.question == "answered" and self.guess and not self._has_isolated
+        return self.is_asking or bool(is_counting)
+
     @property
     def n_trees(self) -> int:
         """A hundred, unless a later tree was brought over from the forest lesson."""
@@ -209,6 +217,10 @@ class Cuts(PointLesson):
             self.probe = ""
         super().start_over()
         self._rewind()
+
+    @param.depends("cut", watch=True)
+    def _note_isolation(self) -> None:
+        self._has_isolated |= self.done
 
     @param.depends("point", watch=True)
     def _drop_probe(self) -> None:

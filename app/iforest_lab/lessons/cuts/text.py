@@ -28,6 +28,8 @@ class CutsText(Text[Cuts]):
                 discarded = step.rows_before - left
                 yield say(f"cuts.{kind}.left", count=discarded, left=left, point=lesson.point)
         elif not lesson.done:
+            if lesson.hides_answer:
+                yield say("cuts.status.terms")
             yield say(f"cuts.{kind}.start", point=lesson.point, count=left - 1)
         if lesson.done:
             yield from self._at_the_leaf()
@@ -88,7 +90,7 @@ class CutsText(Text[Cuts]):
     @property
     def tree_plot(self) -> Markup:
         lesson = self.lesson
-        if lesson.is_asking:
+        if lesson.hides_answer:
             return say("cuts.growing_plot", depth=lesson.cut)
         return say("cuts.tree_plot", height=lesson.shown.height, depth=len(lesson.steps))
 

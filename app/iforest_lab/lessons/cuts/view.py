@@ -47,9 +47,9 @@ class CutsView:
         self._dots.at(X, size=dot_size(len(X)), fill_alpha=0.3 + 0.7 * in_cell)
         self._cuts.show(tree, frame, made, made[-1] if made else None, star=lesson.x)
         self._picked.at(lesson.x)
-        # The whole tree would show how many cuts are to come, so it grows while we ask.
-        grown = np.isin(tree.parent, made) | (tree.depth == 0) if lesson.is_asking else None
-        star = lesson.done or not lesson.is_asking
+        # The whole tree would show how many cuts are to come, so it grows with them.
+        grown = np.isin(tree.parent, made) | (tree.depth == 0) if lesson.hides_answer else None
+        star = lesson.done or not lesson.hides_answer
         self._tree.show(
             tree, lesson.path, lesson.cut, star=star, grown=grown, ringed=lesson.hovered
         )

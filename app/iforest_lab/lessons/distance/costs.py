@@ -32,7 +32,8 @@ def cost(method: str, n: int, seed: int) -> Steps[Cost]:
 
 def memory_of(forest: IsolationForest) -> int:
     """All that scoring needs of a forest is the record of its nodes."""
-    return sum(array.nbytes for array in forest.nodes.arrays().values())
+    # A browser's Python has smaller integers, so this counts the usual 8 bytes for each number.
+    return sum(8 * array.size for array in forest.nodes.arrays().values())
 
 
 def times(n: int, seed: int) -> Steps[tuple[float, float]]:

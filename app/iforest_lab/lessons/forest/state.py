@@ -7,7 +7,7 @@ import param
 
 from iforest import IsolationForest, score_from_path_length
 from iforest.utils.arrays import Floats, Ints
-from iforest_lab.compute.points import DATA, decode, encode
+from iforest_lab.compute.points import DATA, SHAPES, decode, encode
 from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
@@ -131,6 +131,9 @@ class Forest(PlaneLesson):
 
     @action
     def try_luck(self) -> None:
+        """The seed draws made-up points too, so they are held while it changes."""
+        if self.data in SHAPES and not self.edited:
+            self.edited = self.staged = encode(self.points.X)
         self.trees = 1
         self.next_seed()
 
