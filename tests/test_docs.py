@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import iforest
-from iforest import IsolationForest, c
+from iforest import IsolationForest
 from tests.iforest_lab.visits import visit
 
 ROOT = Path(__file__).parents[1]
@@ -48,22 +48,3 @@ def test_the_worked_example():
     ).T
     assert in_full(value).path_length(value) == pytest.approx(depth, abs=0.005)
     assert iforest.score_from_path_length(depth, 3) == pytest.approx(score, abs=0.0005)
-
-
-def test_the_answer_key():
-    sheet = (ROOT / "docs" / "exercises.html").read_text(encoding="utf-8")
-    forest, same = in_full([0, 2, 8]), np.ones(100)
-    sampled = IsolationForest(4000, random_state=0).fit(np.arange(4096)).samples < 40
-    expected = [
-        *(c(2), c(4)),
-        np.mean(forest.path_length_by_tree([8]) == 1),
-        *(forest.path_length([8])[0], forest.anomaly_score([8])[0]),
-        in_full([0, 2000, 8000]).anomaly_score([8000])[0],
-        *(IsolationForest(1, 16).fit(np.arange(99)).height_limit, 4 + c(4)),
-        *(iforest.score_from_path_length(4, 256), iforest.path_length_from_score(0.25, 256)),
-        sampled.sum(axis=1).mean().round(1),
-        IsolationForest().fit(same).anomaly_score(same)[0],
-    ]
-    assert [float(n) for n in re.findall("<b>(.*?)</b>", sheet)] == pytest.approx(
-        expected, abs=0.007
-    )

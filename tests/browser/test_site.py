@@ -57,8 +57,8 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
         assert drawn or "data-plot" not in html(visit(sample["link"]))
 
     tab.ask("open", "?lesson=noise&data=pima").finished()
-    tab.page.locator('[data-action="download"]').click()
-    expect(tab.status).to_contain_text("could not be downloaded")
+    expect(tab.status).to_contain_text("is not on this site")
+    expect(page.locator('[data-action="download"]')).to_have_count(0)
 
     tab.ask("visit", "explain").finished()
     sent = []
@@ -71,6 +71,17 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     tab.link()
     page.reload()
     expect(tab.status).to_contain_text("amount is 9,480.50", timeout=120_000)
+
+
+@pytest.mark.parametrize(
+    ("theme", "paper"), [("dark", "rgb(20, 23, 31)"), ("light", "rgb(250, 249, 246)")]
+)
+def test_the_loading_page_has_the_link_s_theme(new_tab, site, theme, paper):
+    page = new_tab(site).page
+    page.route("**/worker.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
+    page.goto(f"{site}?lesson=score&theme={theme}")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator("body")).to_have_css("background-color", paper)
 
 
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from iforest_lab.cli.exercise_arguments import add_exercise_options
 from iforest_lab.messages.preferences import LANGUAGES
 
 
@@ -30,7 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="With no command, the lab is served on 127.0.0.1 and opened in the browser.",
         parents=[serving],
     )
-    parser.set_defaults(file=None, lang="en", classroom=False, host=None)
+    parser.set_defaults(file=None, lang="en", classroom=False, host=None, invite=None)
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('iforest-lab')}")
     commands = parser.add_subparsers(dest="command", title="commands")
 
@@ -39,6 +40,8 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("file", nargs="?", type=Path, metavar="FILE", help=f"{file} to explain")
     serve.add_argument("--classroom", action="store_true", help="open the lab to the local network")
     serve.add_argument("--host", metavar="ADDRESS", help="with --classroom: use only this address")
+    invite = "with --classroom: put this address or name in the QR code"
+    serve.add_argument("--invite", type=_host_name, metavar="ADDRESS[:PORT]", help=invite)
     _add_table_options(serve)
     for name, does, output in [
         ("score", "write a table as CSV, with each row's score, rank and reason", "OUT.csv"),
@@ -54,6 +57,8 @@ def build_parser() -> argparse.ArgumentParser:
             command.add_argument(
                 "--cards", type=int, metavar="N", help="rows told in full (default: 10)"
             )
+    does = "write an exercise sheet for each student, and a separate key"
+    add_exercise_options(commands.add_parser("exercises", help=does, description=does))
     does = "write the whole lab as a static web site"
     site = commands.add_parser("site", help=does, description=f"{does}; needs pip and Node.js")
     site.add_argument("folder", type=Path, metavar="DIR")

@@ -13,6 +13,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from iforest.utils.progress import Steps, finish
+from iforest_lab.cli.paths import require_no_file_above
 from iforest_lab.messages import RefusalError, label
 
 
@@ -28,7 +29,7 @@ def results_to(path: Path | None, sources: list[Path]) -> Iterator[Callable[[byt
         with path.open("wb") as stream:
             yield stream.write
         return
-    if not path.parent.is_dir():
+    if require_no_file_above(path.parent) != path.parent:
         raise RefusalError("command.no_folder", folder=str(path.parent))
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise RefusalError("command.read_only", path=str(path))
@@ -45,6 +46,30 @@ def results_to(path: Path | None, sources: list[Path]) -> Iterator[Callable[[byt
         if path.exists():
             draft.chmod(path.stat().st_mode)
         draft.replace(path.resolve())
+
+
+@contextmanager
+def new_files() -> Iterator[Callable[[Path, str], None]]:
+    """Either all of the files are written or none is, and none replaces another."""
+    removals: list[Callable[[], None]] = []
+
+    def write(path: Path, text: str) -> None:
+        for folder in reversed(path.parents):
+            if not folder.is_dir():
+                folder.mkdir()
+                removals.append(folder.rmdir)
+        with path.open("x", encoding="utf-8") as file:
+            removals.append(path.unlink)
+            file.write(text)
+
+    try:
+        with _cleaning_up_if_stopped():
+            yield write
+    except BaseException:
+        for remove in reversed(removals):
+            with suppress(OSError):
+                remove()
+        raise
 
 
 @contextmanager

@@ -39,6 +39,7 @@ class Address(NamedTuple):
     port: int | None = None
     class_host: str | None = None  # Listen there, and invite a class.
     other_names: tuple[str, ...] = ()
+    invited: str | None = None  # the name that the class is given, in place of the likeliest
 
     @property
     def host(self) -> str:
@@ -105,7 +106,8 @@ async def _run(address: Address, started: Callable[[str], object]) -> None:
         server.start()
         started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
         if address.class_host:
-            first, *others = (f"http://{name}:{port}/" for name in hosts)
+            names = classroom.host_order(hosts, port, address.invited)
+            first, *others = (f"http://{name}/" for name in names)
             invitation = classroom.invite(first, [url for url in others if "//127." not in url])
         await asyncio.gather(prebuilt.keep_up(), _free_memory(server))
 

@@ -50,6 +50,11 @@ def is_damaged(name: str) -> bool:
     return not is_here(name) and any(_copies(entry(name)))
 
 
+def can_download() -> bool:
+    """The static site makes no request to another host."""
+    return sys.platform != "emscripten"
+
+
 def download(name: str) -> Steps[None]:
     """Fetch a set into the cache, unless it is here already."""
     if is_here(name):
@@ -69,7 +74,7 @@ def download(name: str) -> Steps[None]:
 
 
 def _receive(wanted: Entry) -> Steps[bytearray]:
-    if sys.platform == "emscripten":
+    if not can_download():
         raise DataError("offline", "the static site makes no request to another host")
     content, failed = bytearray(), f"{wanted.title} could not be downloaded"
     cause: Cause = "offline"

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from iforest_assets import palette
 from iforest_lab.bokeh_internals import SCRIPTS, STYLES
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import RefusalError, preferences
@@ -24,6 +25,7 @@ _UNUSED_PATHS = (
     # These need a server or a terminal, and are free to use what is new in Python 3.15.
     "iforest_lab/__main__.py",
     "iforest_lab/cli",
+    "iforest_lab/homework",
     "iforest_lab/serving",
     "iforest_assets/static/fonts/inter",
     "iforest_assets/static/fonts/source",
@@ -92,4 +94,5 @@ def _index(site: Path) -> str:
             previews[lang] = {key: render("site/preview.html", key=key) for key in CURRICULUM.keys}
     scripts = [f"assets/vendor/{Path(script).name}" for script in SCRIPTS]
     size = (site / "python.zip").stat().st_size
-    return render("site/index.html", previews=previews, scripts=scripts, size=size)
+    dark = palette.css_variables("dark")
+    return render("site/index.html", previews=previews, scripts=scripts, size=size, dark=dark)

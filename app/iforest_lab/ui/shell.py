@@ -9,6 +9,7 @@ from iforest_lab.compute import jobs
 from iforest_lab.messages import plain, preferences, say
 from iforest_lab.plots import theme
 from iforest_lab.ui import links, templates
+from iforest_lab.ui.invitation import Invitation
 from iforest_lab.ui.page import Page
 from iforest_lab.ui.prebuilt import Plots, PrebuiltPlots
 from iforest_lab.ui.visit import Visit
@@ -22,7 +23,7 @@ class Shell:
         visit: Visit,
         page: Page,
         prebuilt: PrebuiltPlots | None = None,
-        invitation: object = None,
+        invitation: Invitation | None = None,
     ) -> None:
         self._visit, self.page, self._invitation = visit, page, invitation
         self._prebuilt = prebuilt or PrebuiltPlots(visit.curriculum)
@@ -35,6 +36,9 @@ class Shell:
         """Each request gets exactly one answer: the page waits for it before it asks again."""
         visit, (action, number) = self._visit, (event.data["action"], event.data["number"])
         try:
+            if action == "invite" and self._invitation:  # for this tab's "Join" dialog alone
+                self._invitation = self._invitation.showing(*event.data["arguments"])
+                action = "draw"
             # A request can still be on its way from a lesson that has just been left.
             if action not in ("work", "draw") and event.data["lesson"] in (None, visit.lesson.key):
                 visit.handle(action, *event.data["arguments"])

@@ -28,7 +28,7 @@ class Row(NamedTuple):
     entry: sets.Entry
     paper: list[Cell]
     live: list[Cell]
-    offer: str  # "running", "run", "download", "downloading" or "retry"
+    offer: str  # "running", "run", "download", "downloading", "retry" or "none"
     sampled: bool
 
 
@@ -103,6 +103,8 @@ class BenchmarkText(RealDataText[Benchmark]):
     def _offer(self, name: str) -> str:
         if sets.is_here(name):
             return "run"
+        if not self.can_download:
+            return "none"
         job = self.lesson.downloads.get(name)
         if job and job.pending:
             return "downloading"

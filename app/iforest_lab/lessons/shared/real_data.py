@@ -43,6 +43,8 @@ class RealDataLesson(Lesson):
     @property
     def trouble(self) -> str:
         """Why the chosen set is not here."""
+        if not sets.can_download():
+            return "not_on_site"
         if self.fetch and self.fetch.result:
             return self.fetch.result.cause
         if self.fetch and not self.fetch.done:

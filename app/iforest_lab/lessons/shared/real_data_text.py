@@ -17,11 +17,16 @@ class RealDataText[L: RealDataLesson](Text[L]):
         return say("practice.stand_in", name=title) if name == sets.STAND_IN else title
 
     @property
+    def can_download(self) -> bool:
+        return sets.can_download()
+
+    @property
     def sets_by_readiness(self) -> dict[str, list[str]]:
         """The names of the sets, under the key of their heading in the list."""
-        groups: dict[str, list[str]] = {"ready": [], "elsewhere": []}
+        absent = "elsewhere" if self.can_download else "not_on_site"
+        groups: dict[str, list[str]] = {"ready": [], absent: []}
         for name in self.lesson.SETS:
-            groups["ready" if sets.is_here(name) else "elsewhere"].append(name)
+            groups["ready" if sets.is_here(name) else absent].append(name)
         return groups
 
     @property
@@ -38,6 +43,8 @@ class RealDataText[L: RealDataLesson](Text[L]):
 
     @property
     def source(self) -> Markup:
+        if not self.can_download:
+            return say("practice.install")
         entry = self.lesson.entry
         return say("practice.source", host=urlsplit(entry.url).netloc, file=entry.file)
 

@@ -1,0 +1,1 @@
+"""Exercise sheets, each with numbers of its own, and their key."""
