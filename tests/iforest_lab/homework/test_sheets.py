@@ -208,7 +208,8 @@ def test_a_student_s_link_opens_on_a_question_and_shows_no_answer(sheets):
         assert all(url.startswith(f"{ADDRESS}?") for url in links(page))
         tree, score, masking, _ = labs = [visit(urlsplit(url).query) for url in links(page)]
         for lab in labs:
-            assert (lab.notices, lab.lesson.is_asking, lab.preferences.lang) == ([], True, "fa")
+            assert (lab.notices, lab.preferences.lang) == ([], "fa")
+            assert lab.lesson.is_asking == lab.lesson.ASKS
         assert (tree.lesson.step, tree.lesson.cutting, tree.lesson.scoring) == (1, None, False)
         grown = tree.lesson.forest.trees[0]
         np.testing.assert_array_equal(grown.threshold, sheet.tracing.tree.threshold)
