@@ -53,6 +53,11 @@ class Scoring:
         return c(self.n)
 
     @property
+    def others(self) -> int:
+        """n - 1."""
+        return self.n - 1
+
+    @property
     def harmonic(self) -> str:
         """H(n - 1), which the sheet gives, since it takes too long to add up."""
         return _harmonic(self.n)

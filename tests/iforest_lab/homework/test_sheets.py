@@ -163,7 +163,7 @@ def test_each_line_of_working_gives_its_result(exercises):
     sums = [line for line in lines if line.b]
     assert len(sums) == 60 * (2 + 5 + 5 + 2)
     for line in sums:
-        *_, formula, result = line.decode_contents().split(":")[-1].split(" = ")
+        *_, formula, result = " ".join(line.decode_contents().split()).split(":")[-1].split(" = ")
         for sign, python in {"−": "-", "×": "*", ",": "", "<sup>": "**(", "</sup>": ")"}.items():
             formula = formula.replace(sign, python)
         shown = words(result)
