@@ -10,6 +10,7 @@ from iforest_lab.messages.templates import environment
 from iforest_lab.plots import theme
 from iforest_lab.ui import checks, controls
 from iforest_lab.ui.curriculum import Curriculum
+from iforest_lab.ui.tours.text import MenuText, TourText
 from iforest_lab.ui.visit import Visit
 
 _templates = environment(
@@ -41,9 +42,18 @@ def page(visit: Visit, invitation: object = None) -> str:
             snippet=snippet,
             frame=_frame(curriculum, lesson.key, visit.preferences),
             visit=visit,
+            tours=MenuText(visit),
             next_key=curriculum.after(lesson.key),
             invitation=invitation,
         )
+
+
+def notes(visit: Visit) -> str:
+    """The speaker's notes, during a tour."""
+    if not visit.guide.tour:
+        return ""
+    with preferences.using(visit.preferences):
+        return render("tours/notes.html", tour=TourText(visit, visit.guide.tour))
 
 
 @cache

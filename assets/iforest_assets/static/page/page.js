@@ -63,6 +63,7 @@ class Page {
       }
     })
     this.surroundings = model.embedded ? new OtherDocument(this) : new OwnDocument(this, view)
+    this.tours = new Tours(this)
   }
 
   close() {
@@ -102,7 +103,7 @@ class Page {
 
   // A request replaces the last one waiting if they share a slot, as a slider's positions do.
   ask(action, args, slot = null) {
-    const lesson = ALWAYS_ALLOWED.includes(action) ? null : this.lesson
+    const lesson = ALWAYS_ALLOWED.includes(action) || this.tours.takes(action) ? null : this.lesson
     if (slot && this.waiting.at(-1)?.slot === slot) this.waiting.pop()
     return new Promise((answered) => {
       this.waiting.push({ action, arguments: args, lesson, slot, answered })
@@ -162,6 +163,7 @@ class Page {
     this.files.send()
     this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
+    this.tours.update()
     if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)

@@ -7,7 +7,7 @@
   const previews = JSON.parse(held.textContent)
   const lessons = pick(previews, query.get("lang")) ?? previews.en
   const starting = document.getElementById("starting")
-  const isBare = [...query.keys()].every((name) => ["lang", "theme", "mode"].includes(name))
+  const isBare = [...query.keys()].every((name) => ["lang", "theme", "mode", "tour", "at"].includes(name))
   starting.innerHTML = pick(lessons, query.get("lesson")) ?? (isBare ? lessons.start : lessons.cuts)
   if (lessons !== previews.en) document.documentElement.lang = query.get("lang")
   const [label, progress] = starting.querySelectorAll("label, progress")
