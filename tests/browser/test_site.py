@@ -13,7 +13,9 @@ from iforest_lab.site import parts
 from tests.browser.driver import hosting
 from tests.browser.test_explain import download, upload
 from tests.browser.test_install import PROJECT
+from tests.browser.test_tours import lead_with_notes
 from tests.compatibility.test_links import SAMPLES
+from tests.compatibility.test_tours import SAMPLES as TOUR_SAMPLES
 from tests.iforest_lab.files import workbook
 from tests.iforest_lab.visits import html, status, visit
 
@@ -71,6 +73,17 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     tab.link()
     page.reload()
     expect(tab.status).to_contain_text("amount is 9,480.50", timeout=120_000)
+
+
+def test_tours_and_their_notes_need_no_server(new_tab, site):
+    tab = new_tab(site)
+    tab.page.goto(f"{site}?tour=15&at=middle.2&mode=present")
+    tab.page.locator(".lab").wait_for(timeout=120_000)
+    lead_with_notes(tab.ready())
+    for sample in TOUR_SAMPLES:
+        expect(tab.ask("open", sample["link"]).finished().status).to_contain_text(sample["shows"])
+    tab.ask("tour", "make", "?lesson=forest&trees=7")
+    expect(tab.status).to_contain_text("After 7 trees")
 
 
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):

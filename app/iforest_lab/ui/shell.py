@@ -103,7 +103,8 @@ class Shell:
             "link": links.write(lesson, visit.preferences) + visit.guide.link_ending,
             "notes": templates.notes(visit),
             "entry": f"{lesson.key} {lesson.history_entry}",
-            "keepsake": lesson.keepsake,
+            # A tour's scene must not call a kept table back onto the projector.
+            "keepsake": None if visit.guide.is_staged else lesson.keepsake,
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
             "answered": answered,

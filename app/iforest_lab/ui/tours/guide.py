@@ -41,6 +41,18 @@ class Guide:
         return self.scene is not None and self.scene.stop.lesson_key == self._visit.lesson.key
 
     @property
+    def is_staged(self) -> bool:
+        """Whether the screen shows the scene as the tour has it."""
+        return self._visit.lesson is self._staged
+
+    @property
+    def withholds_answer(self) -> bool:
+        """Whether the next click does something other than answer the open question."""
+        step = self.scene.next_step if self.scene else None
+        is_answer = step is not None and step[0] in ANSWERING
+        return self.is_leading and self._visit.lesson.is_asking and not is_answer
+
+    @property
     def link_ending(self) -> str:
         """What the tour adds to the lesson's link."""
         if not (self.tour and self.scene):
@@ -65,7 +77,7 @@ class Guide:
         linked, notices = visit.lesson, visit.notices.copy()
         self._stage(tour.scenes[self.place])
         # The link's own picture wins. It differs if the lecturer had changed something.
-        if "lesson" in query and links.write(linked) != links.write(visit.lesson):
+        if "lesson" in query and (notices or links.write(linked) != links.write(visit.lesson)):
             visit.show(linked)
             visit.notices, self._staged, self._waiting = notices, None, []
 
@@ -86,6 +98,8 @@ class Guide:
                     self._start(tour)
             case "advance", (1 | -1) as by if self.tour:
                 self._advance(self.tour, int(by))
+            case "within", (1 | -1) as by if self.tour:
+                self._step_lesson(self.tour, int(by))
             case "go", int(place) if self.tour and 0 <= place < len(self.tour.scenes):
                 self._go(self.tour, place)
             case ("reset",) if self.tour:
@@ -128,7 +142,7 @@ class Guide:
             return
         if by > 0:
             self._guesses.pop(scene, None)
-        is_intact = self._visit.lesson is self._staged and not self._is_animated
+        is_intact = self.is_staged and not self._is_animated
         if (
             by > 0 and is_intact and scene.next_step
         ):  # This keeps the work that the lesson has done.
@@ -138,9 +152,18 @@ class Guide:
         else:
             self._go(tour, place, animate=by > 0)
 
+    def _step_lesson(self, tour: Tour, by: int) -> None:
+        """A lesson's own button stays in its lesson. The tour keeps up if it does the same."""
+        step = tour.scenes[self.place].next_step
+        if by > 0 and self.is_staged and step and step[0] in ("advance", *ANSWERING):
+            self._advance(tour, by)
+        else:
+            self._staged, self._waiting = None, []
+            self._visit.lesson.act("advance", by)
+
     def _go(self, tour: Tour, place: int, animate: bool = False) -> None:
         left = self._visit.lesson
-        entry = left.history_entry + (left is not self._staged)  # Back returns to a changed scene.
+        entry = left.history_entry + (not self.is_staged)  # Back returns to a changed scene.
         self.place = place
         self._stage(tour.scenes[place], animate)
         self._visit.lesson.history_entry = entry

@@ -19,6 +19,7 @@ class Tours {
     page.root.addEventListener("input", ({ target }) => target === this.list && this.keep(target.value))
     // In the list, the clicker's keys move the caret.
     page.root.addEventListener("keydown", (event) => event.target === this.list && event.stopPropagation())
+    page.root.addEventListener("click", (event) => this.stepLesson(event), { capture: true })
     try {
       this.draft = sessionStorage.getItem(DRAFT)
     } catch {} // An embedded page may be denied storage. The draft then lasts until a reload.
@@ -31,6 +32,14 @@ class Tours {
   // A tour's clicks must count even if they were made before its next lesson had opened.
   takes(action) {
     return action === "tour" || (action === "advance" && Boolean(this.page.model.content.notes))
+  }
+
+  // A lesson's own Next button is not the clicker, except in the first lesson, which is a story.
+  stepLesson(event) {
+    const button = event.target.closest('.stage:not(.start) [data-action="advance"]')
+    if (!button || button.ariaDisabled === "true" || !this.takes("advance")) return
+    event.stopPropagation()
+    this.page.ask("tour", ["within", ...JSON.parse(button.dataset.arguments)])
   }
 
   update() {
