@@ -42,7 +42,7 @@ def page(visit: Visit, invitation: object = None) -> str:
             snippet=snippet,
             frame=_frame(curriculum, lesson.key, visit.preferences),
             visit=visit,
-            tours=MenuText(visit),
+            tours=MenuText(visit, visit.guide),
             next_key=curriculum.after(lesson.key),
             invitation=invitation,
         )
@@ -53,7 +53,7 @@ def notes(visit: Visit) -> str:
     if not visit.guide.tour:
         return ""
     with preferences.using(visit.preferences):
-        return render("tours/notes.html", tour=TourText(visit, visit.guide.tour))
+        return render("tours/notes.html", tour=TourText(visit, visit.guide, visit.guide.tour))
 
 
 @cache

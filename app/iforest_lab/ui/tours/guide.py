@@ -1,7 +1,6 @@
 """Leading one visit through a tour."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from iforest_lab.messages import Notice, RefusalError
@@ -9,10 +8,7 @@ from iforest_lab.ui import links
 from iforest_lab.ui.lesson import Lesson
 from iforest_lab.ui.tours import own
 from iforest_lab.ui.tours.plans import TOURS
-from iforest_lab.ui.tours.tour import Scene, Step, Stop, Tour
-
-if TYPE_CHECKING:
-    from iforest_lab.ui.visit import Visit
+from iforest_lab.ui.tours.tour import Guided, Scene, Step, Stop, Tour
 
 ANSWERING = "predict", "commit", "choose"  # the actions with which lessons take a guess
 _HARMLESS = "dismiss", "answer", "open"  # They leave a scene as it is, or follow a link.
@@ -21,7 +17,7 @@ _HARMLESS = "dismiss", "answer", "open"  # They leave a scene as it is, or follo
 class Guide:
     """Going back undoes nothing: the scene is made again from its stop's link and steps."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Guided) -> None:
         self._visit = visit
         self.tour: Tour | None = None
         self.place = 0  # among the tour's scenes
@@ -30,6 +26,7 @@ class Guide:
         self._waiting: list[Step] = []  # steps that need long work to be done first
         self._is_animated = False
         self._guesses: dict[Scene, Step] = {}  # entered in place of the step after a scene
+        self._left: dict[Scene, dict[str, object]] = {}  # each scene's settings when it was left
 
     @property
     def scene(self) -> Scene | None:
@@ -133,16 +130,18 @@ class Guide:
 
     def _start(self, tour: Tour) -> None:
         self._visit.preferences = self._visit.preferences._replace(mode="present")
-        self.tour, self._staged, self._guesses = tour, None, {}
+        self.tour, self._staged, self._guesses, self._left = tour, None, {}, {}
         self._go(tour, 0)
 
     def _advance(self, tour: Tour, by: int) -> None:
         scene, place = tour.scenes[self.place], self.place + by
         if not 0 <= place < len(tour.scenes):
             return
+        is_intact = self.is_staged and not self._is_animated
         if by > 0:
             self._guesses.pop(scene, None)
-        is_intact = self.is_staged and not self._is_animated
+            is_whole = is_intact and not self._waiting
+            self._left[scene] = self._visit.lesson.link_fields() if is_whole else {}
         if (
             by > 0 and is_intact and scene.next_step
         ):  # This keeps the work that the lesson has done.
@@ -151,6 +150,10 @@ class Guide:
             self._take_steps(animate=True)
         else:
             self._go(tour, place, animate=by > 0)
+        if by < 0 and not self._waiting:
+            # A step can depend on what long work had finished, as the benchmark's table does.
+            lesson, left = self._visit.lesson, self._left.get(tour.scenes[place], {})
+            lesson.set_up(**{k: v for k, v in left.items() if getattr(lesson, k) != v})
 
     def _step_lesson(self, tour: Tour, by: int) -> None:
         """A lesson's own button stays in its lesson. The tour keeps up if it does the same."""

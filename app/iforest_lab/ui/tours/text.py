@@ -6,10 +6,9 @@ from markupsafe import Markup, escape
 
 from iforest_lab.messages import say, trimmed
 from iforest_lab.ui.tours import own
-from iforest_lab.ui.tours.guide import ANSWERING
+from iforest_lab.ui.tours.guide import ANSWERING, Guide
 from iforest_lab.ui.tours.plans import TOURS
-from iforest_lab.ui.tours.tour import Scene, Stop, Tour
-from iforest_lab.ui.visit import Visit
+from iforest_lab.ui.tours.tour import Guided, Scene, Stop, Tour
 
 
 class Entry(NamedTuple):
@@ -26,9 +25,8 @@ class MenuText:
 
     NAMES = tuple(TOURS)
 
-    def __init__(self, visit: Visit) -> None:
-        guide = visit.guide
-        self.tour = TourText(visit, guide.tour) if guide.tour else None
+    def __init__(self, visit: Guided, guide: Guide) -> None:
+        self.tour = TourText(visit, guide, guide.tour) if guide.tour else None
         self._problems = guide.problems
 
     @property
@@ -44,12 +42,12 @@ class MenuText:
 class TourText:
     """Where the lecturer is in a tour, and what comes next."""
 
-    def __init__(self, visit: Visit, tour: Tour) -> None:
+    def __init__(self, visit: Guided, guide: Guide, tour: Tour) -> None:
         self._visit, self._tour = visit, tour
-        self._scene = tour.scenes[visit.guide.place]
-        self.number, self.total = visit.guide.place + 1, len(tour.scenes)
+        self._scene = tour.scenes[guide.place]
+        self.number, self.total = guide.place + 1, len(tour.scenes)
         self.is_first, self.is_last = self.number == 1, self.number == self.total
-        self.is_detour = not visit.guide.is_leading
+        self.is_detour = not guide.is_leading
 
     @property
     def name(self) -> Markup:

@@ -3,14 +3,32 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 from urllib.parse import parse_qsl
+
+from iforest_lab.messages import Notice
+from iforest_lab.messages.preferences import Preferences
+from iforest_lab.ui.curriculum import Curriculum
+from iforest_lab.ui.lesson import Lesson
 
 FIELDS = "tour", "at"  # of a link: which tour, and which of its scenes
 
 type Step = tuple[str, *tuple[object, ...]]  # a lesson's action, with its arguments
 CLICK: Step = ("advance", 1)
 ANSWER: Step = ("predict", "")
+
+
+class Guided(Protocol):
+    """What a tour needs of the `Visit` that it leads."""
+
+    curriculum: Curriculum
+    lesson: Lesson
+    notices: list[Notice]
+    preferences: Preferences
+
+    def show(self, lesson: Lesson) -> None: ...
+
+    def keep_shown(self) -> None: ...
 
 
 class Stop(NamedTuple):
