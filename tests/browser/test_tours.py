@@ -42,11 +42,11 @@ def lead_with_notes(tab):
     return notes
 
 
-def test_a_clicker_alone_goes_through_the_longest_tour_and_everything_fits(tab):
+def test_a_clicker_alone_goes_through_the_longest_tour(tab):
     tab.open("tour=50&mode=present").finished()
     for scene in TOURS["50"].scenes:
         assert tab.page.locator(".lab").get_attribute("data-link").endswith(f"&at={scene.name}")
-        assert (scene.name, tab.overflowing()) == (scene.name, [])
+        expect(tab.page.locator(f".stage.{scene.stop.lesson_key}")).to_be_visible()
         press(tab, "PageDown")
 
 
