@@ -87,11 +87,14 @@ def _is_unused(path: Path) -> bool:
 
 
 def _index(site: Path) -> str:
-    """It holds each lesson's text in each language, to show while Python starts."""
+    """It holds each lesson's question in each language, to show while Python starts."""
+    asks = {key: CURRICULUM.new_lesson(key).ASKS for key in CURRICULUM.keys}
     previews = {}
     for lang in preferences.LANGUAGES:
         with preferences.using(preferences.Preferences(lang)):
-            previews[lang] = {key: render("site/preview.html", key=key) for key in CURRICULUM.keys}
+            previews[lang] = {
+                key: render("site/preview.html", key=key, asks=asks[key]) for key in asks
+            }
     scripts = [f"assets/vendor/{Path(script).name}" for script in SCRIPTS]
     size = (site / "python.zip").stat().st_size
     dark = palette.css_variables("dark")
