@@ -20,10 +20,12 @@ import iforest_assets
 from iforest_lab.bokeh_internals import tornado_application
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import RefusalError, preferences, say
-from iforest_lab.serving import classroom
+from iforest_lab.room.state import Room
+from iforest_lab.serving import classroom, lecturer, phones
 from iforest_lab.serving.hosts import refuse_other_hosts
 from iforest_lab.tables.limits import USUAL_LIMITS
 from iforest_lab.ui import links, templates
+from iforest_lab.ui.lectern import Lectern
 from iforest_lab.ui.page import whole_page
 from iforest_lab.ui.prebuilt import PrebuiltPlots
 from iforest_lab.ui.shell import Shell
@@ -53,7 +55,10 @@ def serve(address: Address, open_browser: bool, link: str) -> None:
         gc.freeze()  # or each full collection would go through all that has been imported
         if address.class_host:  # With a class connected, it would still stall them for a second.
             gc.set_threshold(20_000, 10, 200)
-        if open_browser:  # A text-mode browser would block until it quits, and the server with it.
+            lecturer.hand_over(url, link, open_browser)
+        elif (
+            open_browser
+        ):  # A text-mode browser would block until it quits, and the server with it.
             threading.Thread(target=webbrowser.open, args=[url + link], daemon=True).start()
 
     with contextlib.suppress(KeyboardInterrupt):
@@ -74,16 +79,20 @@ async def _run(address: Address, started: Callable[[str], object]) -> None:
     hosts = classroom.own_addresses() if host == EVERY_NETWORK else [host]
     limits = classroom.UPLOAD_LIMITS if address.class_host else USUAL_LIMITS
     prebuilt, invitation = PrebuiltPlots(CURRICULUM), None
+    room = Room()
 
     def new_tab() -> Any:
         """Everything that one tab sees. Nothing in it is shared with another."""
         query = {k: v[-1].decode(errors="replace") for k, v in pn.state.session_args.items()}
+        role = lecturer.role_of(pn.state.cookies) if address.class_host else "alone"
         with preferences.using(links.read_preferences(query)[0]):
-            if invitation and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
+            if role == "student" and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
                 return pn.pane.HTML(f"<h1>{say('lab.full')}</h1>")
             template = pn.Template(templates.render("document.html"))
         visit = Visit(CURRICULUM, query, limits)
-        template.add_panel("lab", Shell(visit, whole_page(CURRICULUM), prebuilt, invitation).page)
+        lectern = Lectern(visit, role, room)
+        shell = Shell(visit, whole_page(CURRICULUM), prebuilt, invitation, lectern)
+        template.add_panel("lab", shell.page)
         return template
 
     asyncio.get_running_loop().set_exception_handler(_report)
@@ -100,6 +109,8 @@ async def _run(address: Address, started: Callable[[str], object]) -> None:
             location=False,  # the page keeps its own link
         )
         refuse_other_hosts(tornado_application(server), [*hosts, *address.other_names])
+        if address.class_host:
+            phones.open_room(tornado_application(server), room, address.other_names)
         for key in CURRICULUM.keys[0], CURRICULUM.implied:  # The first has no plots to warm up.
             prebuilt.add(key)
         server.start()

@@ -10,6 +10,7 @@ from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.compute.sweeps import Sweep, Task
 from iforest_lab.messages import Notice, RefusalError
+from iforest_lab.room.class_forest import ClassForest
 from iforest_lab.tables.limits import USUAL_LIMITS
 from iforest_lab.ui import checks
 
@@ -117,6 +118,19 @@ class Lesson(param.Parameterized):
     def irreplaceable(self) -> bool:
         """Whether it holds something that its link does not."""
         return False
+
+    @property
+    def is_private(self) -> bool:
+        """Whether its link and its sentences must be kept from a class that follows it."""
+        return False
+
+    @property
+    def class_forest_key(self) -> str:
+        """If it has trees to hand out to a class, a name that changes whenever they do."""
+        return ""
+
+    def class_forest(self) -> ClassForest | None:
+        return None
 
     @property
     def keepsake(self) -> dict[str, object] | None:

@@ -10,7 +10,7 @@ from panel.viewable import Children
 import iforest_assets
 from iforest_lab.ui.curriculum import Curriculum
 
-_SHARED_STYLES = "layout", "controls", "panels", "study", "practice", "explanation"
+_SHARED_STYLES = "layout", "controls", "panels", "study", "practice", "explanation", "room"
 _REM_PIXELS = 10  # as document.css sets it
 
 

@@ -9,6 +9,7 @@ from iforest_lab.compute import jobs
 from iforest_lab.messages import plain, preferences, say
 from iforest_lab.plots import theme
 from iforest_lab.ui import links, templates
+from iforest_lab.ui.lectern import Lectern
 from iforest_lab.ui.page import Page
 from iforest_lab.ui.prebuilt import Plots, PrebuiltPlots
 from iforest_lab.ui.visit import Visit
@@ -23,9 +24,11 @@ class Shell:
         page: Page,
         prebuilt: PrebuiltPlots | None = None,
         invitation: object = None,
+        lectern: Lectern | None = None,
     ) -> None:
         self._visit, self.page, self._invitation = visit, page, invitation
         self._prebuilt = prebuilt or PrebuiltPlots(visit.curriculum)
+        self._lectern = lectern or Lectern(visit)
         self._drawn_for = visit.preferences
         self._plots: dict[str, Plots] = {}
         self.page.on_msg(self._answer)
@@ -37,7 +40,7 @@ class Shell:
         try:
             # A request can still be on its way from a lesson that has just been left.
             if action not in ("work", "draw") and event.data["lesson"] in (None, visit.lesson.key):
-                visit.handle(action, *event.data["arguments"])
+                self._lectern.handle(action, *event.data["arguments"])
         finally:
             job = visit.lesson.job
             opening = action == "draw" or self._is_another_lesson
@@ -87,6 +90,7 @@ class Shell:
 
     def _write(self, answered: int, drawn: bool = True) -> None:
         visit, lesson = self._visit, self._visit.lesson
+        self._lectern.catch_up()
         with preferences.using(visit.preferences):
             frame = {
                 **visit.preferences._asdict(),
@@ -97,7 +101,7 @@ class Shell:
                 "failure": plain(say("lab.failure")),
             }
         self.page.content = {
-            "html": templates.page(visit, self._invitation),
+            "html": templates.page(visit, self._invitation, self._lectern),
             "frame": frame,
             "lesson": lesson.key,
             "link": links.write(lesson, visit.preferences),

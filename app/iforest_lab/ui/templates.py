@@ -26,7 +26,7 @@ def render(name: str, /, **values: object) -> str:
     return _templates.get_template(name).render(values)
 
 
-def page(visit: Visit, invitation: object = None) -> str:
+def page(visit: Visit, invitation: object = None, lectern: object = None) -> str:
     """The open lesson, in the visitor's language and colours."""
     lesson, curriculum = visit.lesson, visit.curriculum
     with preferences.using(visit.preferences):
@@ -43,6 +43,7 @@ def page(visit: Visit, invitation: object = None) -> str:
             visit=visit,
             next_key=curriculum.after(lesson.key),
             invitation=invitation,
+            lectern=lectern,
         )
 
 

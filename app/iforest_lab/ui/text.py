@@ -7,6 +7,7 @@ from typing import ClassVar
 from markupsafe import Markup
 
 from iforest_lab.messages import say
+from iforest_lab.room.polls import Ballot
 from iforest_lab.ui.lesson import Lesson
 
 
@@ -29,6 +30,15 @@ class Text[L: Lesson](ABC):
     @abstractmethod
     def reveal(self) -> Markup:
         """What the learner is told once they have made their prediction."""
+
+    def ballot(self) -> Ballot | None:
+        """The question that a room can vote on, while it or its answer is on the screen."""
+        lesson = self.lesson
+        if lesson.question == "closed":
+            return None
+        options = {option: say(f"{lesson.key}.predict.{option}") for option in "abc"}
+        right = None if lesson.is_asking else self.RIGHT_GUESS
+        return Ballot(lesson.key, say(f"{lesson.key}.predict.question"), options, right)
 
     def snippet_values(self) -> dict[str, object]:
         """What `snippet.txt` needs, besides `lesson`."""

@@ -25,6 +25,7 @@ from iforest_lab.lessons.build.runs import Run
 from iforest_lab.lessons.build.state import STEPS, Build
 from iforest_lab.lessons.build.strips import strips
 from iforest_lab.messages import number, percent, say, trimmed
+from iforest_lab.room.polls import Ballot
 from iforest_lab.ui.text import Text
 
 _TOLD_OF = {"psi": PSI, "rows": ROWS, "planted": PLANTED, "trees": TREES, "line": FLAG_FROM}
@@ -66,6 +67,16 @@ class BuildText(Text[Build]):
                 yield self.words(f"{step}.{option}", **self._facts_of(run))
             else:
                 yield from self._about_call(step, option)
+
+    def ballot(self) -> Ballot | None:
+        """The clicker runs the wrong lines first, so the answer is named only once it is run."""
+        step, picked = self.lesson.step, self.lesson.option
+        if step not in QUESTIONS:
+            return None
+        code = Markup('<code dir="ltr" translate="no">{}</code>')
+        options = {o.letter: o.words or code.format(o.code) for o in self.options}
+        right = QUESTIONS[step].letter(picked) if picked == "right" else picked and ""
+        return Ballot(f"build.{step}", self.words(f"{step}.question"), options, right)
 
     def reveal(self) -> Markup:
         seed, X = self.lesson.seed, readings(self.lesson.seed).X

@@ -73,6 +73,10 @@ class TableLesson(Lesson):
     def irreplaceable(self) -> bool:
         return bool(self.table == UPLOADED)
 
+    @property
+    def is_private(self) -> bool:
+        return not self.is_made_up
+
     def link_fields(self) -> dict[str, object]:
         """A link may be sent to others, so it tells nothing about an upload."""
         return {"table": UPLOADED} if self.irreplaceable else super().link_fields()

@@ -11,6 +11,7 @@ from iforest_lab.compute.points import DATA, decode, encode
 from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
+from iforest_lab.room.class_forest import ClassForest
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 KINDS = "odd", "ordinary", "new"
@@ -94,6 +95,13 @@ class Forest(PlaneLesson):
         """Of all the trees there can be, those that cut off the ordinary point first, from 1."""
         forest = full_forest(self.points, MAX_TREES, self.seed)
         return wrong_order(*forest.path_length_by_tree(self.points.X[list(self.rows)]))
+
+    @property
+    def class_forest_key(self) -> str:
+        return repr([getattr(self, name) for name in POINT_SET])
+
+    def class_forest(self) -> ClassForest:
+        return ClassForest(self.points, self.rows, full_forest(self.points, MAX_TREES, self.seed))
 
     def ask(self) -> Self:
         """It asks about the points of the cuts lesson. Old Faithful's trees hardly ever err."""

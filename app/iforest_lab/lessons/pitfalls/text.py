@@ -9,6 +9,7 @@ from iforest_lab.lessons.pitfalls import experiments
 from iforest_lab.lessons.pitfalls.beliefs import BELIEFS
 from iforest_lab.lessons.pitfalls.state import OPEN, SKIPPED, Pitfalls
 from iforest_lab.messages import number, say, trimmed
+from iforest_lab.room.polls import Ballot
 from iforest_lab.ui.text import Text
 
 
@@ -25,6 +26,13 @@ class PitfallsText(Text[Pitfalls]):
                 yield say(f"pitfalls.belief.{lesson.belief}.verdict.{verdict}", **self.setup)
             if lesson.stop != belief.asked:
                 yield say("pitfalls.elsewhere", **self.setup)
+
+    def ballot(self) -> Ballot:
+        lesson = self.lesson
+        words = f"pitfalls.belief.{lesson.belief}"
+        options = {option: say(f"{words}.{option}") for option in "abc"}
+        right = lesson.current.right if lesson.revealed else None
+        return Ballot(words, say(f"{words}.question", **self.setup), options, right)
 
     def reveal(self) -> Markup:
         return say("pitfalls.predict.reveal", score=number(self.lesson.identical))

@@ -162,6 +162,7 @@ class Page {
     this.files.send()
     this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
+    watchRoom(this)
     if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)

@@ -1,0 +1,56 @@
+"""A lab that is open to a class on loopback, and phones that need no browser."""
+
+import json
+import re
+import secrets
+import subprocess
+import sys
+from contextlib import contextmanager
+from html import unescape
+from typing import NamedTuple
+
+from tornado.websocket import websocket_connect
+
+CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
+
+
+class Classroom(NamedTuple):
+    address: str
+    own_link: str
+
+
+@contextmanager
+def classroom(**popen):
+    command = sys.executable, "-m", "iforest_lab", "serve", "--no-browser", *CLASS
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen) as process:
+        try:
+            found = (re.search(r"(http://\S+/)lecturer\?\S+", line) for line in process.stdout)
+            link = next(filter(None, found))
+            yield Classroom(link[1], link[0])
+        finally:
+            process.terminate()
+
+
+class Phone:
+    """It speaks as static/room/phone.js does."""
+
+    async def join(self, address):
+        self.socket = await websocket_connect(f"{address.replace('http', 'ws')}room/phone")
+        self.socket.protocol.set_nodelay(True)  # as a browser does
+        await self.send("hello", secrets.token_hex(16))
+        return self
+
+    async def send(self, *message):
+        await self.socket.write_message(json.dumps(message))
+        while (await self.read())["answers"] != message[0]:
+            pass
+
+    async def read(self):
+        self.screen = json.loads(await self.socket.read_message())
+        return self.screen
+
+    @property
+    def buttons(self):
+        """What each would send."""
+        found = re.findall(r"data-send='(.*?)'", self.screen["html"])
+        return [json.loads(unescape(message)) for message in found]
