@@ -2,7 +2,8 @@
 
 const PATIENCE = 4000 // ms without an answer, after which the connection is taken for dead
 const FOLLOW_SPREAD = 25 // ms for each phone, so that a class does not ask for its pictures at once
-const CONTROLS = "[data-action], [data-plot], input, select"
+// What counts as wandering off. Scrolling by touch ends in `pointercancel`, so it does not.
+const USES = { click: "[data-action]", input: "input, select", pointerup: "[data-plot]", keydown: "[data-plot]" }
 const element = (id) => document.getElementById(id)
 
 class Connection {
@@ -110,10 +111,9 @@ class Follower {
     this.opened = link
     let loads = 0
     this.frame.onload = () => {
-      // Scrolling by touch ends in `pointercancel`, so it does not count as wandering off.
-      for (const name of ["click", "pointerup", "input"]) {
+      for (const [name, controls] of Object.entries(USES)) {
         this.frame.contentWindow.addEventListener(name, (event) => {
-          if (event.composedPath().some((node) => node.matches?.(CONTROLS))) this.enter("wandering")
+          if (event.key !== "Tab" && event.composedPath().some((node) => node.matches?.(controls))) this.enter("wandering")
         }, { capture: true })
       }
       if (loads++) this.opened = null // The lab reloads itself after a lost connection.
