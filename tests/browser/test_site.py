@@ -73,6 +73,17 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     expect(tab.status).to_contain_text("amount is 9,480.50", timeout=120_000)
 
 
+def test_a_show_of_hands_needs_no_server(new_tab, site):
+    tab = new_tab(site)
+    tab.page.goto(f"{site}?lesson=cuts&mode=present")
+    tab.button("Show of hands").click(timeout=120_000)
+    tab.page.get_by_role("textbox").first.fill("12")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".share b")).to_have_text(["12", "0", "0"])
+    tab.page.keyboard.press("PageDown")
+    expect(tab.page.get_by_text("The answer:")).to_be_visible()
+
+
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
     assert main(["site", str(tmp_path / "site")]) == 1
