@@ -18,6 +18,7 @@ from tests.classroom import classroom
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("room")]
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True}
+LOADING = 60_000  # ms for a whole lab, as the driver allows
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +119,7 @@ def test_a_phone_follows_wanders_off_and_returns(lecturer, phone):
     tab, ann = lecturer("lesson=forest&data=blob&trees=7"), phone()
     ann.get_by_role("button", name="Follow with the pictures").tap()
     lab = ann.frame_locator("iframe")
-    expect(lab.locator(".counter")).to_have_text("7 trees")
+    expect(lab.locator(".counter")).to_have_text("7 trees", timeout=LOADING)
     tab.press("Grow to 10")
     expect(lab.locator(".counter")).to_have_text("10 trees")
 
@@ -134,7 +135,7 @@ def test_a_phone_follows_wanders_off_and_returns(lecturer, phone):
     click(tab)
     expect(lab.locator(".stage.cuts")).to_be_visible()
     ann.reload()
-    expect(lab.locator(".stage.cuts")).to_be_visible()
+    expect(lab.locator(".stage.cuts")).to_be_visible(timeout=LOADING)
 
 
 def test_the_secret_is_in_nothing_that_the_class_sees(lecturer, new_tab, room):

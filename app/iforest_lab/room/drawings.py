@@ -24,7 +24,7 @@ class Plane(NamedTuple):
     cut_off: str
     followed: list[Place]  # the odd point and the ordinary one
     cell: str
-    cuts: list[Box]
+    cuts: list[list[float]]  # the two ends of each
 
 
 def plane(forest: ClassForest, progress: Progress) -> Plane:
@@ -40,7 +40,7 @@ def plane(forest: ClassForest, progress: Progress) -> Plane:
     for step in progress.paths[progress.point][: progress.cuts[progress.point]]:
         ends = np.array([low, high])
         ends[:, step.column] = step.threshold
-        cuts.append(tuple(placed(ends).ravel().tolist()))
+        cuts.append(placed(ends).ravel().tolist())
         (high if step.side == "left" else low)[step.column] = step.threshold
         inside &= (X[:, step.column] < step.threshold) == (step.side == "left")
     left, bottom, right, top = placed(np.array([low, high])).ravel()

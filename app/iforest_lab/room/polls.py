@@ -31,7 +31,7 @@ class Bar(NamedTuple):
 
     option: str
     words: Markup
-    count: int
+    answers: int
     hands: int
     percent: str
     is_right: bool

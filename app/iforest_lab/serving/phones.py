@@ -112,6 +112,9 @@ class _Socket(WebSocketHandler):
     def check_origin(self, origin: str) -> bool:
         return super().check_origin(origin) or urlsplit(origin).netloc in self._proxy_names
 
+    def show(self) -> None:
+        raise NotImplementedError
+
     def send(self, message: str) -> None:
         with suppress(WebSocketClosedError):
             self.write_message(message)

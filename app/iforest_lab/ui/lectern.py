@@ -39,7 +39,7 @@ class Lectern:
     def n_right(self) -> int:
         with self._room.lock:
             bars = self.poll.bars(self.ballot) if self.poll and self.ballot else []
-        return sum(bar.count for bar in bars if bar.is_right)
+        return sum(bar.answers for bar in bars if bar.is_right)
 
     @property
     def can_deal(self) -> bool:
