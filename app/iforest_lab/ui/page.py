@@ -19,6 +19,7 @@ _SHARED_STYLES = (
     "explanation",
     "invitation",
     "tours",
+    "room",
 )
 _REM_PIXELS = 10  # as document.css sets it
 

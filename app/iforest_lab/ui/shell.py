@@ -10,6 +10,7 @@ from iforest_lab.messages import plain, preferences, say
 from iforest_lab.plots import theme
 from iforest_lab.ui import links, templates
 from iforest_lab.ui.invitation import Invitation
+from iforest_lab.ui.lectern import Lectern
 from iforest_lab.ui.page import Page
 from iforest_lab.ui.prebuilt import Plots, PrebuiltPlots
 from iforest_lab.ui.visit import Visit
@@ -24,9 +25,11 @@ class Shell:
         page: Page,
         prebuilt: PrebuiltPlots | None = None,
         invitation: Invitation | None = None,
+        lectern: Lectern | None = None,
     ) -> None:
         self._visit, self.page, self._invitation = visit, page, invitation
         self._prebuilt = prebuilt or PrebuiltPlots(visit.curriculum)
+        self._lectern = lectern or Lectern(visit)
         self._drawn_for = visit.preferences
         self._plots: dict[str, Plots] = {}
         self.page.on_msg(self._answer)
@@ -41,7 +44,7 @@ class Shell:
                 action = "draw"
             # A request can still be on its way from a lesson that has just been left.
             if action not in ("work", "draw") and event.data["lesson"] in (None, visit.lesson.key):
-                visit.handle(action, *event.data["arguments"])
+                self._lectern.handle(action, *event.data["arguments"])
         finally:
             job = visit.lesson.job
             opening = action == "draw" or self._is_another_lesson
@@ -91,6 +94,7 @@ class Shell:
 
     def _write(self, answered: int, drawn: bool = True) -> None:
         visit, lesson = self._visit, self._visit.lesson
+        self._lectern.catch_up()
         with preferences.using(visit.preferences):
             frame = {
                 **visit.preferences._asdict(),
@@ -101,7 +105,7 @@ class Shell:
                 "failure": plain(say("lab.failure")),
             }
         self.page.content = {
-            "html": templates.page(visit, self._invitation),
+            "html": templates.page(visit, self._invitation, self._lectern),
             "frame": frame,
             "lesson": lesson.key,
             "link": links.write(lesson, visit.preferences) + visit.guide.link_ending,

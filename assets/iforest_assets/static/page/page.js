@@ -164,6 +164,7 @@ class Page {
     this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
     this.tours.update()
+    watchRoom(this)
     if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)
