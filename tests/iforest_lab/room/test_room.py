@@ -216,3 +216,20 @@ def test_a_tree_waits_for_its_phone_and_is_put_away_with_its_forest():
     assert "tree 2 of" in lecture.phone("bo")
     lecture.ask("next_seed")
     assert "data-send" not in lecture.phone("ann")
+
+
+def test_a_tour_with_a_class_stops_once_at_each_vote_and_once_for_the_class_s_forest():
+    lecture, clicks, boards = Lecture("tour=15&mode=present"), 0, []
+    guide = lecture.visit.guide
+    lecture.room.devices["ann"] = 1
+    while guide.place < len(guide.tour.scenes) - 1 and clicks < 100:
+        if (ballot := lecture.room.ballot) and ballot.is_open:
+            lecture.vote(ann="a")
+        lecture.ask("advance", 1)
+        settle(lecture.visit)
+        clicks += 1
+        if lecture.lectern.board:
+            boards.append((lecture.visit.lesson.key, lecture.lectern.is_cutting))
+    assert guide.place == len(guide.tour.scenes) - 1
+    assert {("cuts", False), ("forest", True), ("subsample", False)} <= set(boards)
+    assert len(boards) == len(set(boards))
