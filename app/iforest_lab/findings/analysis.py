@@ -197,7 +197,7 @@ class Findings:
         case = self.ranking.case
         for j, column in enumerate(case.table.columns):
             if j not in self.options.scoring.scales:
-                yield column.name, why_left_out(case, self.options, j)
+                yield column.shown_name, why_left_out(case, self.options, j)
 
     def note(self, row: int) -> Markup:
         return sentences.note(self.ranking, row)

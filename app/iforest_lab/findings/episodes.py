@@ -34,6 +34,12 @@ class Episode:
         return None if place is None else self._ranking.features[place].name
 
     @property
+    def shown_column(self) -> str:
+        """The same in the reader's language, or "" if there is none."""
+        place = self._main[0]
+        return "" if place is None else self._ranking.features[place].shown_name
+
+    @property
     def peak(self) -> int:
         """The highest-ranked row that has that reason, among those that were asked."""
         return self._main[1]

@@ -8,13 +8,10 @@ import numpy as np
 
 from iforest import IsolationForest
 from iforest.utils.arrays import Floats
-from iforest.utils.progress import finish
 from iforest_lab.findings.case import Case
 from iforest_lab.findings.models.fitted import Fitted
 from iforest_lab.tables.frames import FrameColumns
-from iforest_lab.tables.reading import read_table
-from iforest_lab.tables.sample import sample
-from iforest_lab.tables.source import Source
+from iforest_lab.tables.sample import made_up_table, sample
 from iforest_lab.tables.table import Table
 
 EXAMPLES = "payments", "machine", "pipeline"
@@ -118,4 +115,4 @@ def _pipeline() -> Example:
 
 
 def _table(name: str, header: str, rows: Iterable[str]) -> Table:
-    return finish(read_table(Source(f"made-up-{name}.csv", "\n".join([header, *rows]).encode())))
+    return made_up_table(name, [header, *rows])

@@ -30,7 +30,7 @@ _CASE = {"1", "true", "yes", "y", "anomaly", "outlier", "fraud", "fault", "ja", 
 
 
 class Labels(NamedTuple):
-    name: str
+    column: Column
     is_known: Bools
     is_case: Bools
     normal: str  # how the table writes that a row is no case; "" for a blank
@@ -54,4 +54,4 @@ def read_labels(column: Column) -> Labels:
     is_known = np.array([key is not None or key in normal for key in keys])
     is_normal = np.array([key in normal for key in keys])
     written = column.cells[is_normal.argmax()] if is_normal.any() and None not in normal else ""
-    return Labels(column.name, is_known, is_known & ~is_normal, written)
+    return Labels(column, is_known, is_known & ~is_normal, written)

@@ -84,16 +84,16 @@ def note(ranking: Ranking, row: int) -> Markup:
     for feature, far in zip(ranking.features, ranking.far[row], strict=True):
         cell = feature.column.cells[row][:40]
         if feature.missing[row]:
-            what = say(f"note.{_kind_of_gap(feature, row)}", name=feature.name, cell=cell)
+            what = say(f"note.{_kind_of_gap(feature, row)}", name=feature.shown_name, cell=cell)
             median = feature.show(feature.spread.median)
             notes.append(say(f"note.gap.{feature.gap_note}", what=what, median=median))
         elif far and feature.is_category:
-            notes.append(say("note.rare", name=feature.name, cell=cell))
+            notes.append(say("note.rare", name=feature.shown_name, cell=cell))
         elif far:
             has_peers = isinstance(feature, PeerFeature) and feature.has_peers(row)
             key = "peers" if has_peers else "table" if feature.basis == "table" else "training"
             value = feature.show(feature.known[row])
-            notes.append(say(f"note.far.{key}", name=feature.name, value=value))
+            notes.append(say(f"note.far.{key}", name=feature.shown_name, value=value))
     if ranking.excess[row] and not ranking.far[row].any():
         notes += _unpaired_notes(ranking, row)
     more = len(notes) - _MOST_NOTES
@@ -118,13 +118,13 @@ def _unpaired_notes(ranking: Ranking, row: int) -> list[Markup]:
     x = np.array([[feature.known[row] for feature in features]])
     broken = (p for p in pairs.close if pairs.excess(p, x[:, p.place], x[:, p.partner])[0])
     return [
-        say("note.unpaired", name=features[j].name, other=features[k].name)
+        say("note.unpaired", name=features[j].shown_name, other=features[k].shown_name)
         for j, k in sorted({(min(p.place, p.partner), max(p.place, p.partner)) for p in broken})
     ]
 
 
 def _named(explanation: Explanation, j: int) -> dict[str, object]:
-    return {"name": explanation.ranking.features[j].name, "value": explanation.value(j)}
+    return {"name": explanation.ranking.features[j].shown_name, "value": explanation.value(j)}
 
 
 def _is_usual(explanation: Explanation, j: int) -> bool:
@@ -145,7 +145,7 @@ def _is_inside(explanation: Explanation, j: int, usual: Usual) -> bool:
 def _clause(explanation: Explanation, j: int) -> Markup:
     feature, value = explanation.ranking.features[j], explanation.x[j]
     if np.isnan(value):
-        return say("why.gap", name=feature.name)
+        return say("why.gap", name=feature.shown_name)
     usual = feature.usual_for(explanation.row)
     named = _named(explanation, j) | {"rows": usual.rows}
     if not usual.spread.count:
@@ -195,7 +195,7 @@ def _given_another(explanation: Explanation, j: int, strong: list[int]) -> Marku
     return say(
         "why.given_single" if low == high else "why.given",
         **_named(explanation, j),
-        other=features[k].name,
+        other=features[k].shown_name,
         other_value=explanation.value(k),
         rows=usuals[k].rows,
         low=low,

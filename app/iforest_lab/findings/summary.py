@@ -89,7 +89,7 @@ class Summary:
         if not feature:
             return Markup()
         alone = feature.groups.rows_without_peers
-        parts = [say("summary.peers", name=feature.groups.column.name)]
+        parts = [say("summary.peers", name=feature.groups.column.shown_name)]
         parts += [
             say("summary.small_groups", count=alone, n=trimmed(alone), least=LEAST_PEERS)
         ] * bool(alone)
@@ -100,7 +100,7 @@ class Summary:
         model = self._case.model
         if not model or not model.mixed_columns:
             return say("summary.opaque") if model and not self._case.usual_scored else Markup()
-        names = _listed([self._case.table.columns[j].name for j in model.mixed_columns])
+        names = _listed([self._case.table.columns[j].shown_name for j in model.mixed_columns])
         example = next(given.name for given in model.inputs if given.mixes)
         return say("summary.mixes", names=names, example=example)
 
@@ -108,7 +108,7 @@ class Summary:
     def unchecked(self) -> Markup:
         """The columns whose training range a model's record does not tell."""
         features = (f for f in self._ranking.features if f.basis == "record" and f.index >= 0)
-        names = [f.name for f in features if not f.is_category and np.isinf(f.limits.high)]
+        names = [f.shown_name for f in features if not f.is_category and np.isinf(f.limits.high)]
         return say("summary.unchecked", names=_listed(names)) if names else Markup()
 
     @property
@@ -134,7 +134,7 @@ class Summary:
         in_every_row = n >= 20 and ranking.far[:, astray].any(axis=1).mean() > 0.99
         if not (in_most_columns or in_every_row):
             return Markup()
-        names = _listed([ranking.features[j].name for j in astray])
+        names = _listed([ranking.features[j].shown_name for j in astray])
         is_bare = self._case.model and self._case.model.X is None
         return say("summary.unlike_model" if is_bare else "summary.unlike", names=names)
 
@@ -156,11 +156,11 @@ class Summary:
             return Markup()
         known, cases = labels.is_known, int(labels.is_case.sum())
         if cases in (0, known.sum()):
-            return say("label.one_sided", name=labels.name)
+            return say("label.one_sided", name=labels.column.shown_name)
         top = findings.order.rows[known[findings.order.rows]][:cases]
         meaning = "label.cases" if labels.normal else "label.marked"
         parts = [
-            say(meaning, name=labels.name, normal=labels.normal, n=trimmed(cases)),
+            say(meaning, name=labels.column.shown_name, normal=labels.normal, n=trimmed(cases)),
             say(
                 "label.caught",
                 flagged=trimmed((labels.is_case & findings.flagged).sum()),

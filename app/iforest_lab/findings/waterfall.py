@@ -34,7 +34,7 @@ def waterfall(explanation: Explanation, shown: list[int]) -> list[WaterfallRow]:
         WaterfallRow(
             "fewer" if stop < start else "more",
             place,
-            rest if place is None else explanation.ranking.features[place].name,
+            rest if place is None else explanation.ranking.features[place].shown_name,
             *span(start, stop),
             "+" * bool(stop - start >= 0.005) + number(stop - start),
         )

@@ -1,5 +1,6 @@
 """Everything that the lab says, looked up in a message catalogue."""
 
+import re
 import tomllib
 from functools import cache, reduce
 from numbers import Real
@@ -36,7 +37,15 @@ def _message(lang: str, key: str) -> Any:
         return _message("en", key)  # A translation may lag behind.
     if isinstance(message, dict):
         return message
-    return Markup(message.replace("<bdi>", LEFT_TO_RIGHT).replace("</bdi>", END_ISOLATE))
+    return Markup(re.sub("<bdi>(.*?)</bdi>", _left_to_right, message, flags=re.DOTALL))
+
+
+def _left_to_right(marked: re.Match[str]) -> str:
+    """A formula stays on one line, since its halves would be read in the wrong order."""
+    text = marked[1]
+    if re.search(" (?:[=≈≤≥+−×/]|\\+=|&[lg]t;) ", text):
+        text = text.replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{LEFT_TO_RIGHT}{text}{END_ISOLATE}"
 
 
 def right_to_left() -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from iforest.utils.arrays import Bools, Floats, Ints
 from iforest.utils.progress import Steps
+from iforest_lab.messages import plain, say
 from iforest_lab.tables import numerals
 from iforest_lab.tables.grid import CELLS_AT_ONCE, Texts
 from iforest_lab.tables.roles import usual_role, words_of
@@ -49,6 +50,12 @@ class Column:
     is_declared_category: bool = False
     codes: tuple[float, ...] = ()  # numbers in it that were taken to mean "missing"
     is_code: Bools | None = None  # the rows that hold one of those
+    is_made_up: bool = False  # whether it is one of the lab's own, whose name is translated
+
+    @property
+    def shown_name(self) -> str:
+        """What sentences and pictures call it. Code and files know it by its name."""
+        return plain(say(f"made_up_columns.{self.name}")) if self.is_made_up else self.name
 
     @cached_property
     def role(self) -> str:

@@ -1,5 +1,6 @@
 """A made-up table of deliveries, with a few oddities planted in it."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -34,4 +35,10 @@ def sample() -> Table:
         f"{distance[i]:.1f} km,{'' if i == GAP else round(minutes[i])}"
         for i in range(n)
     ]
-    return finish(read_table(Source("made-up-orders.csv", "\n".join(lines).encode())))
+    return made_up_table("orders", lines)
+
+
+def made_up_table(name: str, lines: list[str]) -> Table:
+    """Each of its columns needs a message under `made_up_columns`."""
+    table = finish(read_table(Source(f"made-up-{name}.csv", "\n".join(lines).encode())))
+    return replace(table, columns=[replace(column, is_made_up=True) for column in table.columns])

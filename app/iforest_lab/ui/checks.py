@@ -1,7 +1,9 @@
 """The check questions at the end of each lesson."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
+
+from iforest_lab.messages.catalogue import catalogue
 
 QUESTIONS = 1, 2
 RIGHT, OPTIONS = "right", ("right", "wrong1", "wrong2")
@@ -12,6 +14,10 @@ def options(lesson: str, question: int) -> list[str]:
     return sorted(
         OPTIONS, key=lambda option: sha256(f"{lesson}{question}{option}".encode()).digest()
     )
+
+
+def lessons_with_checks(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if "check" in catalogue("en")[key]]
 
 
 def outcome(option: str) -> str:

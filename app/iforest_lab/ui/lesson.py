@@ -59,7 +59,8 @@ class Lesson(param.Parameterized):
 
     key: ClassVar[str]
     link_version: ClassVar = 1  # It rises when a field of the lesson's link changes its meaning.
-    PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer"}  # actions that interrupt nothing
+    # actions that interrupt nothing
+    PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer", "recall_answers"}
 
     ASKS: ClassVar = True  # whether it opens on its prediction, with the answer out of sight
     WHILE_ASKING: ClassVar[set[str]] = set()  # actions that leave the question open
@@ -203,6 +204,13 @@ class Lesson(param.Parameterized):
     def answer(self, question: int, option: str) -> None:
         if question in checks.QUESTIONS and option in checks.OPTIONS:
             self.answers[question] = option
+
+    @action
+    def recall_answers(self, answers: Iterable[tuple[int, str]]) -> None:
+        """Take back those that the browser has kept: see static/page/answers.js."""
+        for question, option in answers:
+            if question not in self.answers:
+                self.answer(question, option)
 
     @action
     def work(self) -> None:

@@ -144,6 +144,9 @@ class PeerFeature(Feature):
             peers = np.delete(peers, peers.searchsorted(self.known[row]))
         low, high = (self.decode(end, row) for end in (self._lowest[group], self._highest[group]))
         rows = say(
-            "rows.peers", rows=say(f"rows.{self.basis}"), name=by.name, value=by.cells[row][:80]
+            "rows.peers",
+            rows=say(f"rows.{self.basis}"),
+            name=by.shown_name,
+            value=by.cells[row][:80],
         )
         return self.usual_in(Spread(peers, (low, high)), rows)

@@ -51,6 +51,10 @@ class Feature:
         self.limits = far.FarLimits() if self.is_category else baseline.limits(in_order)
         self.spread = Spread(in_order, (self.limits.low, self.limits.high))
 
+    @property
+    def shown_name(self) -> str:
+        return self.column.shown_name
+
     def _read(self) -> Floats:
         if self.column.numbers is not None:
             return self.column.numbers
@@ -123,7 +127,11 @@ class Feature:
     @property
     def title(self) -> str:
         """For an axis."""
-        return label("why.frequency_axis", name=self.name) if self.is_category else self.name
+        return (
+            label("why.frequency_axis", name=self.shown_name)
+            if self.is_category
+            else self.shown_name
+        )
 
     @cached_property
     def decimals(self) -> int:

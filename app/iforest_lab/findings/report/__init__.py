@@ -57,7 +57,9 @@ def write_overview(findings: Findings) -> str:
 
 def _overview(findings: Findings) -> Steps[dict[str, object]]:
     features = findings.ranking.features
-    names = ", ".join(feature.name for feature in features[:12]) + ", …" * (len(features) > 12)
+    names = ", ".join(feature.shown_name for feature in features[:12]) + ", …" * (
+        len(features) > 12
+    )
     return {
         "findings": findings,
         "summary": Summary(findings),

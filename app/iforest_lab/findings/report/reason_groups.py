@@ -28,7 +28,8 @@ def group_by_reason(findings: Findings) -> Steps[list[ReasonGroup]]:
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         yield start / len(rows)
         for explanation in findings.explanations(rows[start : start + _ROWS_AT_ONCE]):
-            key = explanation.column, direction(explanation)
+            features, reasons = explanation.ranking.features, explanation.reasons
+            key = features[reasons[0]].shown_name if reasons else None, direction(explanation)
             sizes[key] += 1
             examples.setdefault(key, explanation)
     largest = sizes.most_common(_MOST_GROUPS + (len(sizes) == _MOST_GROUPS + 1))

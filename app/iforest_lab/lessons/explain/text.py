@@ -126,7 +126,7 @@ class ExplainText(Text[Explain]):
         lesson, likely = self.lesson, {"within": ("category", "code")}.get(use, (use,))
         columns = list(enumerate(lesson.data.columns))
         columns.sort(key=lambda item: lesson.options.role(lesson.case, item[0]) not in likely)
-        return [(j + 1, column.name) for j, column in columns]
+        return [(j + 1, column.shown_name) for j, column in columns]
 
     def ordinal(self, place: int) -> str:
         return trimmed(place + 1)
@@ -196,7 +196,7 @@ class ExplainText(Text[Explain]):
         threshold = feature.decode(step.threshold, shown.row) if is_direct else None
         if threshold is None:
             value = say("why.missing") if shown.missing[j] else shown.value(j)
-            cut = say("explain.step.encoded", name=feature.name, value=value)
+            cut = say("explain.step.encoded", name=feature.shown_name, value=value)
         else:
             value, at = feature.show(shown.x[j]), feature.show_cut(threshold)
             cut = say(f"explain.step.{step.side}", name=feature.title, value=value, threshold=at)

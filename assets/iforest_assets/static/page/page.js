@@ -36,6 +36,7 @@ class Page {
   closing = new AbortController()
   signal = this.closing.signal // ends what listens outside the root
   files = new Files(this)
+  focus = new Focus(this.root)
   keys = new Keys(this)
   pointer = new Pointer(this)
   plots = new Map() // by lesson and slot
@@ -49,6 +50,7 @@ class Page {
     this.root.addEventListener("input", ({ target }) => target.type === "range" ? this.set(target) : (this.typing = target))
     this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
     for (const name of ["change", "focusout"]) this.root.addEventListener(name, () => (this.typing = null))
+    improveFields(this.root)
     // A canvas does not repaint by itself when its font arrives.
     document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
       if (fontfaces.some(({ family }) => family === "Inter")) this.drawnPlots.forEach((plot) => plot.repaint())
@@ -136,7 +138,7 @@ class Page {
       this.slotSizes.disconnect()
       this.root.replaceChildren()
     }
-    Idiomorph.morph(this.root, html, {
+    this.focus.keepThrough(() => Idiomorph.morph(this.root, html, {
       morphStyle: "innerHTML",
       callbacks: {
         beforeNodeMorphed: (node, fresh) => {
@@ -144,10 +146,11 @@ class Page {
           if (node === this.typing || node.matches?.("[data-plot], [data-kept]")) return false
           return !node.isEqualNode(fresh) || Boolean(node.matches?.(HOLDS_INPUT))
         },
-        beforeAttributeUpdated: (name) =>
-          name !== "open" && !(ahead && ["value", "checked", "selected"].includes(name)),
+        beforeAttributeUpdated: (name, node) =>
+          name !== "open" && !(ahead && ["value", "checked", "selected"].includes(name))
+          && !(name === "tabindex" && node === this.focus.standIn),
       },
-    })
+    }))
     const heading = this.root.querySelector("h1")
     this.surroundings.setAddress(link, entry, heading.dataset.title)
     this.root.dataset.link = link
@@ -162,6 +165,7 @@ class Page {
     this.files.send()
     this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
+    if (drawn && !failed) this.surroundings.answers?.recall()
     if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)

@@ -6,6 +6,7 @@ class OwnDocument {
   constructor(page, view) {
     this.page = page
     this.keeper = new Keeper(page, this.link.visit)
+    this.answers = new Answers(page, this.link.visit)
     addEventListener("pagehide", () => this.link.flush())
     // A way for scripts to do what a control does.
     addEventListener("lab-request", ({ detail }) => page.ask(detail.action, detail.arguments))

@@ -51,8 +51,11 @@ function toast(root, text, duration = 2000) {
 }
 
 function showProgress(root, lesson) {
+  const title = root.querySelector("h1")
+  title.classList.toggle("done", Boolean(root.querySelector("[data-passed]")))
   try {
     if (root.querySelector("[data-passed]")) localStorage.setItem(`iforest-lab/passed/${lesson}`, "1")
+    if (localStorage.getItem(`iforest-lab/passed/${lesson}`)) title.classList.add("done")
     for (const link of root.querySelectorAll("nav a")) {
       if (link.dataset.lessons.split(" ").every((key) => localStorage.getItem(`iforest-lab/passed/${key}`))) {
         link.classList.add("done")
