@@ -164,6 +164,16 @@ class Tab:
     def click_at(self, plot, x, y):
         self.page.mouse.click(*self.pixel(plot, x, y))
 
+    def swipe(self, start, stop):
+        """Draw a finger from one pixel to another, by real touch events."""
+        (x0, y0), (x1, y1) = start, stop
+        protocol = self.page.context.new_cdp_session(self.page)
+        for step in range(11):
+            at = {"x": x0 + (x1 - x0) * step / 10, "y": y0 + (y1 - y0) * step / 10}
+            kind = "touchMove" if step else "touchStart"
+            protocol.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
+        protocol.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def layers(self, plot, glyph=None):
         """What the browser holds for each layer of a plot, or for those of one kind of glyph."""
         script = """(view, glyph) => view.model.renderers

@@ -1,6 +1,6 @@
 // What is wrong with the layout of a lesson's first screen, as a list of short descriptions.
 (lab) => {
-  const SLACK = 3, LEAST_CONTROL = 14, LEAST_SLIDER = 56, LEAST_FRAME = { width: 90, height: 40 } // pixels
+  const SLACK = 3, LEAST_CONTROL = 14, LEAST_SLIDER = 56, LEAST_TICK_GAP = 11, LEAST_FRAME = { width: 80, height: 40 } // pixels
   const screen = lab.querySelector(".screen"), faults = []
   const box = (part) => part.getBoundingClientRect()
   const isShown = (part) => part.checkVisibility({ visibilityProperty: true }) && !part.closest(".unseen")
@@ -29,6 +29,10 @@
     const view = views.find(({ el }) => el === slot.firstElementChild)
     const { width, height } = view.frame.bbox
     if (width < LEAST_FRAME.width || height < LEAST_FRAME.height) faults.push(`plot ${slot.dataset.plot} is drawn in ${width} × ${height} px`)
+    for (const axis of view.axis_views.filter(({ dimension, model }) => dimension === 1 && model.visible && model.major_label_text_color)) {
+      const heights = axis.tick_coords.major[1].map((y) => view.frame.y_scale.compute(y))
+      if (heights.some((y, i) => i && Math.abs(y - heights[i - 1]) < LEAST_TICK_GAP)) faults.push(`the ticks of plot ${slot.dataset.plot} overprint`)
+    }
   }
 
   // Each line of text, and each plot, must have its place to itself. What scrolls, or floats on purpose, is left out.

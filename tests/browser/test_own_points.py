@@ -64,15 +64,10 @@ def test_a_long_press_is_a_click_and_can_become_a_drag(tab):
 
 def test_a_finger_drags_a_point_and_scrolls_from_anywhere_else(new_tab, address):
     tab = new_tab(address, has_touch=True, viewport={"width": 390, "height": 700})
-    protocol = tab.open("lesson=cuts").page.context.new_cdp_session(tab.page)
+    tab.open("lesson=cuts")
 
-    def swipe(start, stop):
-        (x0, y0), (x1, y1) = tab.pixel("plane", *start), tab.pixel("plane", *stop)
-        for step in range(11):
-            at = {"x": x0 + (x1 - x0) * step / 10, "y": y0 + (y1 - y0) * step / 10}
-            kind = "touchMove" if step else "touchStart"
-            protocol.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
-        protocol.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    def swipe(*places):
+        tab.swipe(*(tab.pixel("plane", *place) for place in places))
 
     swipe(Cuts().x, (5, 5))
     assert star(tab) == pytest.approx((5, 5), abs=0.15)

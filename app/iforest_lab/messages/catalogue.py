@@ -37,15 +37,15 @@ def _message(lang: str, key: str) -> Any:
         return _message("en", key)  # A translation may lag behind.
     if isinstance(message, dict):
         return message
-    return Markup(re.sub("<bdi>(.*?)</bdi>", _left_to_right, message, flags=re.DOTALL))
+    if catalogue(lang)["language"]["direction"] == "rtl":
+        message = re.sub("<bdi>.*?</bdi>", _unbroken, message)
+    return Markup(message.replace("<bdi>", LEFT_TO_RIGHT).replace("</bdi>", END_ISOLATE))
 
 
-def _left_to_right(marked: re.Match[str]) -> str:
-    """A formula stays on one line, since its halves would be read in the wrong order."""
-    text = marked[1]
-    if re.search(" (?:[=≈≤≥+−×/]|\\+=|&[lg]t;) ", text):
-        text = text.replace(" ", "\N{NO-BREAK SPACE}")
-    return f"{LEFT_TO_RIGHT}{text}{END_ISOLATE}"
+def _unbroken(marked: re.Match[str]) -> str:
+    """A formula stays on one line, or the lines around it would put its halves out of order."""
+    is_formula = re.search(" ([=≈≤≥+−×/]+|&[lg]t;) ", marked[0])
+    return marked[0].replace(" ", "\N{NO-BREAK SPACE}") if is_formula else marked[0]
 
 
 def right_to_left() -> bool:
