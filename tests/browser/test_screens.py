@@ -48,7 +48,7 @@ def faults(tab, script=LAYOUT_FAULTS):
 
 
 def height_needed(tab, key):
-    """For the main control, its picture, and the sentence that floats over the foot of the window."""
+    """For the main control, its picture, and the sentence that floats at the window's foot."""
     parts = [tab.page.locator(f".stage {part}:visible").first.bounding_box() for part in PAIRS[key]]
     span = max(part["y"] + part["height"] for part in parts) - min(part["y"] for part in parts)
     return round(span + tab.status.bounding_box()["height"] + 8)
