@@ -136,13 +136,3 @@ def test_an_embed_shows_its_tick_and_has_a_way_back(tab):
     assert faults(tab.finished()) == []
     tab.page.locator('.tools [data-action="visit"]').click()
     expect(tab.page.locator(".stage.family")).to_be_visible()
-
-
-def test_an_embed_is_an_embed_again_after_presenting(tab):
-    tab.open("lesson=start&scene=onward&mode=embed").page.get_by_role(
-        "link", name="Teach it"
-    ).click()
-    tab.page.locator('.tools [data-arguments*="study"]').click()
-    expect(tab.page.locator(".lab")).to_have_attribute("data-mode", "embed")
-    tab.press("Start")
-    expect(tab.page.locator(".ways")).to_be_visible()

@@ -28,7 +28,6 @@ class Visit:
         self.preferences, notices = links.read_preferences(query)
         self.notices += notices
         self.first_key = self.lesson.key
-        self._is_embed = self.preferences.mode == "embed"
 
     def handle(self, action: str, *arguments: object) -> None:
         """Change lesson, or pass the action on to the open one."""
@@ -41,8 +40,6 @@ class Visit:
             match action, arguments:
                 case "dismiss", []:
                     pass
-                case "prefer", ["mode", "study"] if self._is_embed:  # on leaving presenter mode
-                    self.preferences = self.preferences._replace(mode="embed")
                 case "prefer", [str(name), str(value)] if value in CHOICES.get(name, ()):
                     self.preferences = self.preferences._replace(**{name: value})
                 case "reset", []:
