@@ -8,6 +8,7 @@
     const node = walker.currentNode
     let block = node.parentElement
     if (!block.checkVisibility() || block.closest("math, pre, select, .listing, .unseen, [dir=ltr]:not(bdi)")) continue
+    if (getComputedStyle(block).fontSize === "0px") continue // left for screen readers only
     while (getComputedStyle(block).display === "inline") block = block.parentElement
     if (!blocks.has(block)) blocks.set(block, [])
     for (let i = 0; i < node.length; i++) if (!/[\u2066-\u2069]/.test(node.data[i])) blocks.get(block).push([node, i])
