@@ -69,7 +69,8 @@ def test_a_plot_can_be_repainted_and_exported(opened):
     before = run(opened.ready(), "plot.repaint(); return plot.view._render_count")
     count = "[...Bokeh.index.all_views()].find((view) => view.canvas_view)._render_count"
     opened.page.wait_for_function(f"{count} > {before}")
-    assert run(opened, "return plot.toDataURL()").startswith("data:image/png;base64,iVBOR")
+    assert run(opened, "return plot.ready instanceof Promise")
+    assert "<path" in run(opened, "return plot.toSVG().outerHTML")
 
 
 def test_painting_can_be_held_for_a_moment(opened):

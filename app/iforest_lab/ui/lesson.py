@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import param
 
@@ -19,6 +19,14 @@ MAX_SEED = 999_999
 
 class MissingError(RefusalError):
     """A setting names something that is not here, so the settings after it mean nothing."""
+
+
+class Animation(NamedTuple):
+    """A replay that can be saved as a GIF: one setting, and its value in each frame."""
+
+    setting: str
+    values: Sequence[int]
+    pause: int = 750  # milliseconds for each frame
 
 
 def choice(options: Iterable[str], **more: Any) -> param.Selector[str]:
@@ -126,6 +134,11 @@ class Lesson(param.Parameterized):
     @property
     def tick_after(self) -> int | None:
         """Milliseconds until the page should call `tick`, during an animation."""
+        return None
+
+    @property
+    def animation(self) -> Animation | None:
+        """Its replay, if it has one. The frames must not depend on the setting that they change."""
         return None
 
     @property

@@ -12,6 +12,10 @@ from iforest_lab.ui.curriculum import Curriculum
 
 _SHARED_STYLES = "layout", "controls", "panels", "study", "practice", "explanation"
 _REM_PIXELS = 10  # as document.css sets it
+# It is a CommonJS module, whose names would otherwise join the page's own.
+_GIF_ENCODER = f"""const gifenc = {{}};
+((exports) => {{ {iforest_assets.read("static/vendor/gifenc.js")}
+}})(gifenc);"""
 
 
 class Page(JSComponent):
@@ -29,6 +33,7 @@ class Page(JSComponent):
     _esm = "\n".join(
         [
             iforest_assets.read("static/vendor/idiomorph.min.js"),
+            _GIF_ENCODER,
             *iforest_assets.read_all("static/page"),
         ]
     )
@@ -60,4 +65,5 @@ def _page(styles: str, **params: object) -> Page:
 @cache
 def _styles(curriculum: Curriculum) -> str:
     shared = [iforest_assets.read(f"static/{name}.css") for name in _SHARED_STYLES]
+    shared.append(iforest_assets.read("static/pictures.css"))
     return "\n".join([*shared, *curriculum.styles])

@@ -10,6 +10,7 @@ from iforest_lab.tables.limits import USUAL_LIMITS, Limits
 from iforest_lab.ui import links
 from iforest_lab.ui.curriculum import Curriculum
 from iforest_lab.ui.lesson import Lesson
+from iforest_lab.ui.recorder import Recorder
 
 
 class Visit:
@@ -24,6 +25,7 @@ class Visit:
         self.curriculum, self._limits = curriculum, limits
         self._opened: dict[str, Lesson] = {}
         self._carried: dict[str, Any] = {}
+        self.recorder = Recorder()
         self._enter(*links.read(self.curriculum, query))
         self.preferences, notices = links.read_preferences(query)
         self.notices += notices
@@ -31,6 +33,8 @@ class Visit:
 
     def handle(self, action: str, *arguments: object) -> None:
         """Change lesson, or pass the action on to the open one."""
+        if self.recorder.handle(self.lesson, action, *arguments):
+            return
         if action not in self.lesson.PASSIVE:
             self.notices = []
             self.lesson.interrupt(action)

@@ -9,7 +9,7 @@ from iforest.utils.arrays import Floats
 from iforest_lab.lessons.algorithm.pseudocode import SCORING, Moment, script
 from iforest_lab.lessons.shared.plane import POINT_SET, PointLesson
 from iforest_lab.messages import Notice
-from iforest_lab.ui.lesson import action, derived_from
+from iforest_lab.ui.lesson import Animation, action, derived_from
 
 MAX_PSI = 32
 
@@ -82,6 +82,12 @@ class Algorithm(PointLesson):
         """The point's h in each tree that has been walked to its leaf."""
         walked = sum(moment.line == "leaf" for moment in self.moments[: self.step])
         return self.forest.path_length_by_tree(self.x).ravel()[:walked]
+
+    @property
+    def animation(self) -> Animation | None:
+        """A long program is shown in strides."""
+        last = len(self.moments)
+        return Animation("step", [*range(1, last, -(-last // 120)), last], pause=900)
 
     @property
     def tick_after(self) -> int | None:

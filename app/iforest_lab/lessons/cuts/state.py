@@ -9,7 +9,7 @@ from iforest import IsolationForest, Step, Tree, score_from_path_length
 from iforest.utils.arrays import Floats
 from iforest_lab.compute.points import decode
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
-from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
+from iforest_lab.ui.lesson import TRANSIENT, Animation, action, choice, derived_from
 
 
 class Cuts(PointLesson):
@@ -88,6 +88,10 @@ class Cuts(PointLesson):
     def done(self) -> bool:
         """Whether the replay has reached the leaf."""
         return bool(self.cut == len(self.steps))
+
+    @property
+    def animation(self) -> Animation | None:
+        return Animation("cut", range(len(self.steps) + 1))
 
     @property
     def tick_after(self) -> int | None:

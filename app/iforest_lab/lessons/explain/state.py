@@ -23,7 +23,7 @@ from iforest_lab.findings.scored_csv import write_csv
 from iforest_lab.lessons.explain.settings import OptionsLesson
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables import numerals, sample
-from iforest_lab.ui.lesson import TRANSIENT, action, choice, derived_from
+from iforest_lab.ui.lesson import TRANSIENT, Animation, action, choice, derived_from
 
 PAGE_ROWS = 25
 
@@ -103,6 +103,12 @@ class Explain(OptionsLesson):
         trees = self.shown.ranking.forest.trees
         tree = trees[min(int(self.tree), len(trees)) - 1]
         return tree, tree.trace(self.shown.seen)
+
+    @property
+    def animation(self) -> Animation | None:
+        if self.tab != "replay" or not self.ranking:
+            return None
+        return Animation("cut", range(len(self.replay[1]) + 1))
 
     @action
     def choose(self, row: int | None, *_: float) -> None:

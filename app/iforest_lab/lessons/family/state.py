@@ -13,7 +13,7 @@ from iforest_lab.lessons.family import forests
 from iforest_lab.lessons.family.forests import METHODS, TREES, Picture
 from iforest_lab.lessons.family.shapes import FRAME, PLACES, points
 from iforest_lab.plots.cells import normal
-from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
+from iforest_lab.ui.lesson import Animation, Lesson, action, choice, derived_from
 
 
 class Family(Lesson):
@@ -95,6 +95,10 @@ class Family(Lesson):
     def ask(self) -> Self:
         self.set_up(level=0, method="standard")
         return super().ask()
+
+    @property
+    def animation(self) -> Animation | None:
+        return Animation("cut", range(len(self.steps) + 1))
 
     @action
     def predict(self, option: str) -> None:

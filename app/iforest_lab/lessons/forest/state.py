@@ -11,7 +11,7 @@ from iforest_lab.compute.points import DATA, decode, encode
 from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PlaneLesson, full_forest
-from iforest_lab.ui.lesson import action, choice, derived_from
+from iforest_lab.ui.lesson import Animation, action, choice, derived_from
 
 KINDS = "odd", "ordinary", "new"
 
@@ -99,6 +99,10 @@ class Forest(PlaneLesson):
         """It asks about the points of the cuts lesson. Old Faithful's trees hardly ever err."""
         self.data = "blob"
         return super().ask()
+
+    @property
+    def animation(self) -> Animation | None:
+        return Animation("trees", (1, 2, 3, 5, 10, 20, 30, 50, 100))
 
     @action
     def add_tree(self) -> None:

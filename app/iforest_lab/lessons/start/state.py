@@ -7,7 +7,7 @@ from iforest import Step
 from iforest.utils.arrays import Bools, Floats
 from iforest_lab.lessons.start.games import GAMES, Games, play
 from iforest_lab.lessons.start.payments import ODD, ORDINARY, PAYMENTS
-from iforest_lab.ui.lesson import TRANSIENT, Lesson, action, choice, derived_from
+from iforest_lab.ui.lesson import TRANSIENT, Animation, Lesson, action, choice, derived_from
 
 # Each scene, and the picture that it is played on.
 SCENES = {
@@ -90,6 +90,12 @@ class Start(Lesson):
     def ranking(self) -> list[int]:
         """The rows, from the fewest questions to the most."""
         return [int(row) for row in np.argsort(self.averages, kind="stable")]
+
+    @property
+    def animation(self) -> Animation | None:
+        if not self.is_game:
+            return None
+        return Animation("asked", range(self._most_questions + 1), pause=1000)
 
     @property
     def tick_after(self) -> int | None:

@@ -24,7 +24,7 @@ from iforest_lab.lessons.streams.series import MAX_INJECTED, SOURCES, Source, lo
 from iforest_lab.lessons.streams.tally import Tally
 from iforest_lab.messages import RefusalError
 from iforest_lab.sets.catalogue import SERIES
-from iforest_lab.ui.lesson import action, choice, derived_from
+from iforest_lab.ui.lesson import Animation, action, choice, derived_from
 
 _TICK_SECONDS = 1 / 20
 _WINDOW, _REAL_WINDOW = 40, 256
@@ -123,6 +123,12 @@ class Streams(RealDataLesson):
     def day(self, step: int) -> int:
         """The day in which a step falls, counting from 1."""
         return step // self.source.steps_a_day + 1
+
+    @property
+    def animation(self) -> Animation | None:
+        rows = self.entry.rows
+        steps = [rows * frame // 40 for frame in range(1, 41)]
+        return Animation("step", steps, pause=250) if self.run else None
 
     @property
     def tick_after(self) -> int | None:

@@ -22,7 +22,7 @@ from iforest_lab.lessons.subsample.company import (
     with_company,
 )
 from iforest_lab.lessons.subsample.trials import LINES, PRESETS, TREES, N, Outcome, Trial
-from iforest_lab.ui.lesson import Lesson, action, choice, derived_from
+from iforest_lab.ui.lesson import Animation, Lesson, action, choice, derived_from
 
 _DIALS = "neighbours", "fellows", "seed"
 
@@ -87,6 +87,13 @@ class Subsample(Lesson):
     def done(self) -> bool:
         """Whether both walks have reached their leaves."""
         return all(replay.done for replay in self.replays.values())
+
+    @property
+    def animation(self) -> Animation | None:
+        if self.scene != "one":
+            return None
+        walks = (Replay.of(grown, int(self.tree) - 1, DEEPEST) for grown in self.forests.values())
+        return Animation("cut", range(max(walk.cuts for walk in walks) + 1))
 
     @property
     def tick_after(self) -> int | None:

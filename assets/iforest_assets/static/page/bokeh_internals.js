@@ -56,8 +56,14 @@ export class DrawnPlot {
     if (Math.abs(this.view.canvas_view.bbox.height - this.element.clientHeight) > 1) this.view.compute_layout()
   }
 
-  toDataURL() {
-    return this.view.export("png").canvas.toDataURL()
+  // Resolves once new data has been taken in.
+  get ready() {
+    return this.view.ready
+  }
+
+  // The plot painted afresh, as an <svg> element.
+  toSVG() {
+    return this.view.export("svg").canvas
   }
 }
 

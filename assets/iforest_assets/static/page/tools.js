@@ -9,38 +9,9 @@ const TOOLS = {
       : prompt(button.ariaLabel, location.href)
   },
 
-  // The browser can paint a copy of the page inside an SVG image, if it needs nothing from outside.
-  async picture({ root, lesson, model, drawnPlots, surroundings }) {
-    const screen = root.querySelector(".screen")
-    const { width, height } = screen.getBoundingClientRect()
-    const copy = screen.cloneNode(true)
-    copy.querySelector(".tools").remove()
-    copy.style.height = `${height}px`
-    for (const plot of drawnPlots.filter(({ element }) => screen.contains(element) && element.offsetWidth)) {
-      const image = Object.assign(new Image(), { src: plot.toDataURL() })
-      image.style = "width: 100%; height: 100%"
-      copy.querySelector(`[data-plot="${plot.element.parentNode.dataset.plot}"]`).replaceChildren(image)
-    }
-    const shadow = root.getRootNode()
-    const sheets = [...shadow.styleSheets, ...shadow.adoptedStyleSheets]
-    const rules = sheets.flatMap(({ cssRules }) => [...cssRules].map(({ cssText }) => cssText))
-    const style = document.createElement("style")
-    style.textContent = [await surroundings.fonts(), ...rules].join("\n")
-    const frame = root.cloneNode(false)
-    frame.dir = getComputedStyle(root).direction
-    frame.style = `${model.content.frame.style}; background: var(--paper)`
-    frame.append(style, copy)
-    const container = Object.assign(document.createElement("div"), { style: "container-type: inline-size" })
-    container.append(frame)
-
-    const rem = getComputedStyle(document.documentElement).fontSize
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" style="font-size: ${rem}">
-      <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(container)}</foreignObject></svg>`
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` })
-    await image.decode()
-    const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height })
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height)
-    canvas.toBlob((blob) => save(blob, `${lesson}.png`))
+  picture(page, button) {
+    button.closest("[popover]").hidePopover()
+    return (page.pictures ??= new Pictures(page)).save(button.dataset.format)
   },
 }
 
