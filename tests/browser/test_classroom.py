@@ -1,15 +1,13 @@
 """In front of a class, and alone."""
 
-import io
 import sys
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from iforest_lab.lessons import CURRICULUM
 from tests.browser.driver import serving
-from tests.browser.test_explain import download, upload
+from tests.browser.test_explain import upload
 from tests.iforest_lab.files import ORDERS
 
 pytestmark = pytest.mark.slow
@@ -48,17 +46,11 @@ def test_theme_and_mode_keep_the_state_and_reset_clears_it(tab):
     assert "theme=dark&mode=present" in tab.link()
 
 
-def test_the_link_is_copied_and_the_picture_saved(new_tab, address):
+def test_the_link_is_copied(new_tab, address):
     tab = new_tab(address, permissions=["clipboard-read", "clipboard-write"]).open("lesson=forest")
     tab.press("Grow to 10", "Copy link")
     expect(tab.page.get_by_text("Link copied")).to_be_visible()
     assert "trees=10" in tab.page.evaluate("navigator.clipboard.readText()")
-
-    picture = Image.open(io.BytesIO(download(tab, "Save picture"))).convert("RGB")
-    screen = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
-    assert picture.width == 2560
-    x, y = map(int, tab.pixel("plane", 5.5, 45))
-    assert picture.getpixel((2 * x, 2 * (y - 48))) == pytest.approx(screen.getpixel((x, y)), abs=12)
 
 
 def test_progress_is_remembered_in_the_browser(tab):

@@ -1,18 +1,16 @@
 """Lessons inside someone else's Panel app, and in JupyterLab with a real kernel."""
 
-import io
 import os
 import subprocess
 import sys
 
 import nbformat
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from iforest_lab.lessons.cuts.state import Cuts
 from tests.browser.driver import running
-from tests.browser.test_explain import download
+from tests.browser.pictures import frames, save_picture, unpainted
 
 pytestmark = pytest.mark.slow
 
@@ -89,7 +87,7 @@ def test_lessons_in_a_panel_app_are_independent_and_leave_the_app_alone(new_tab,
     expect(tab.lesson("subsample").within).to_have_css("direction", "rtl")
     expect(forest.within.locator(".stage")).to_have_css("display", "flex")
     assert tab.overflowing() == []
-    assert Image.open(io.BytesIO(download(one, "Save picture"))).size == (2560, 1340)
+    assert unpainted(save_picture(one, "svg"), *frames(save_picture(one, "png"))) == []
 
     page = tab.page
     assert (page.title(), page.url.removesuffix("?ask=0&")) == ("Their app", host_app)

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from iforest_lab.cli import main
 from iforest_lab.site import parts
 from tests.browser.driver import hosting
+from tests.browser.pictures import frames, save_picture, unpainted
 from tests.browser.test_explain import download, upload
 from tests.browser.test_install import PROJECT
 from tests.compatibility.test_links import SAMPLES
@@ -71,6 +72,14 @@ def test_every_lesson_shows_what_the_server_shows_and_a_table_never_leaves(new_t
     tab.link()
     page.reload()
     expect(tab.status).to_contain_text("amount is 9,480.50", timeout=120_000)
+
+
+def test_pictures_are_saved(new_tab, site):
+    tab = new_tab(site)
+    tab.page.goto(f"{site}?lesson=cuts&ask=0")
+    tab.page.locator(".lab").wait_for(timeout=120_000)
+    assert unpainted(save_picture(tab.ready(), "svg"), *frames(save_picture(tab, "png"))) == []
+    assert len({frame.tobytes() for frame in frames(save_picture(tab, "gif"))}) == 4
 
 
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):

@@ -4,6 +4,8 @@
 const PNG_SCALE = 3
 const GIF_SCALE = 1.5
 const LAST_FRAME_PAUSE = 2500 // ms before a GIF starts again
+const SAMPLE_SIZE = 24
+const MOST_FONT_TRIES = 300
 
 // The parts of the stage that make the picture, where it is not the card of the plot marked `main`.
 const PICTURE_PARTS = {
@@ -21,7 +23,8 @@ const REPLAY_PARTS = { family: ".replay" }
 // What is left out of those parts. A button in a list is a line of the picture, as in a program.
 const PICTURE_CONTROLS = `button:not(li > *, td > *, th > *), .button, [type="range"], .field:has([type="range"]),
   .row[role="group"], .follow, .progress, .pager, .segments label:not(:has(:checked)), .segments:has([name="tab"]),
-  .cuts .card-head .hint, .what-if .hint`
+  :is(.cuts, .forest) .card-head .hint, .score .card-head .row, .what-if .hint,
+  .forest tr:has(.hint)`
 
 class Pictures {
   constructor(page) {
@@ -40,6 +43,8 @@ class Pictures {
       ${this.parts} :is(select, input, .segments, .segments label) {
         border-color: transparent !important; background: none !important; color: var(--ink) !important; box-shadow: none !important;
       }
+      .subsample .stack > section:not(.outcomes) { display: none !important; }
+      .stage { pointer-events: none; }
       .stage *, .stage ::before, .stage ::after { transition: none !important; animation: none !important; }`
     this.isSaving = true
     try {
@@ -66,7 +71,7 @@ class Pictures {
     return new Promise((resolve) => canvas.toBlob(resolve))
   }
 
-  // The lesson shows each frame in turn: see ui/animation.py. Any other request ends the recording.
+  // The lesson shows each frame in turn: see ui/recorder.py. Any other request ends the recording.
   async gif() {
     const { page } = this
     const menu = () => page.root.querySelector("#pictures").dataset
@@ -101,14 +106,33 @@ class Pictures {
     return new VectorPicture(parts, drawnPlots, root.querySelector("h1").textContent)
   }
 
+  // An image counts as loaded before the fonts inside it are, and until then its text is blank.
+  // So a letter in each font is put under the picture, which is drawn once they can all be seen.
   async paint(picture, canvas, scale) {
+    const { svg, width, height } = picture
+    const fonts = picture.fontsFrom(this.fonts)
+    fonts.forEach(({ family, style, sample }, i) => {
+      const look = { "font-family": `"${family}"`, "font-style": style, "font-size": SAMPLE_SIZE / 2, "text-anchor": "middle" }
+      svgElement(svg, "text", { x: (i + 0.5) * SAMPLE_SIZE, y: height + 0.7 * SAMPLE_SIZE, ...look }).textContent = sample
+    })
+    const taller = height + SAMPLE_SIZE
+    setAttributes(svg, { viewBox: `0 0 ${width} ${taller}`, width: width * scale, height: taller * scale })
     const image = new Image()
-    image.src = `data:image/svg+xml,${encodeURIComponent(picture.toText(this.fonts, scale))}`
+    image.src = `data:image/svg+xml,${encodeURIComponent(picture.toText(this.fonts))}`
     await image.decode()
-    const context = canvas.getContext("2d")
+
+    const cell = SAMPLE_SIZE * scale
+    const samples = blankCanvas({ width: fonts.length, height: 1 }, cell).getContext("2d", { willReadFrequently: true })
+    const hasInk = (_, i) => samples.getImageData(i * cell, 2, cell, cell - 2).data.some(Boolean)
+    for (let tries = 0; tries < MOST_FONT_TRIES; tries++) {
+      samples.drawImage(image, 0, -height * scale)
+      if (fonts.every(hasInk)) break
+      await new Promise(requestAnimationFrame)
+    }
+    const context = canvas.getContext("2d", { willReadFrequently: true })
     context.fillStyle = picture.paper
     context.fillRect(0, 0, canvas.width, canvas.height)
-    context.drawImage(image, 0, 0)
+    context.drawImage(image, 0, 0, width * scale, height * scale, 0, 0, width * scale, height * scale)
     return canvas
   }
 }

@@ -26,14 +26,19 @@ class VectorPicture {
     for (const part of parts) this.element(part, all)
   }
 
-  // `fontRules` are @font-face rules with the fonts inside them. Those in use go into the file.
-  toText(fontRules, scale = 1) {
-    setAttributes(this.svg, { width: this.width * scale, height: this.height * scale })
-    const arabic = /\p{Script=Arabic}/u.test(this.svg.textContent)
-    const isUsed = (rule) => (arabic || !rule.includes("U+0600"))
-      && [...this.families].some((family) => rule.match(/font-family: "?([^";]+)/)[1] === family)
+  // Of these @font-face rules, which have their fonts inside them, those that the picture needs.
+  fontsFrom(rules) {
+    const words = this.svg.textContent
+    const faces = rules.match(/@font-face \{.*?\}/g).map((rule) => {
+      const [sample, script] = rule.includes("U+0600") ? ["ب", /\p{sc=Arabic}/u] : rule.includes("U+0370") ? ["ψ", /\p{sc=Greek}/u] : ["H", /./]
+      return { rule, sample, script, family: rule.match(/font-family: "?([^";]+)/)[1], style: rule.includes("italic") ? "italic" : "normal" }
+    })
+    return faces.filter(({ family, script }) => this.families.has(family) && script.test(words))
+  }
+
+  toText(fontRules) {
     const style = svgElement(this.svg, "style")
-    style.textContent = fontRules.match(/@font-face \{.*?\}/g).filter(isUsed).join("\n")
+    style.textContent = this.fontsFrom(fontRules).map(({ rule }) => rule.replace("swap", "block")).join("\n")
     const text = new XMLSerializer().serializeToString(this.svg)
     style.remove()
     return text.replace(/[\0-\x08\v\f\x0e-\x1f]/g, " ") // A table's cells may hold what XML may not.
@@ -55,7 +60,7 @@ class VectorPicture {
     const layer = (node) => (node instanceof Element && parseInt(getComputedStyle(node).zIndex)) || 0
     for (const node of [...element.childNodes].sort((a, b) => layer(a) - layer(b))) {
       if (node instanceof Element) this.element(node, into)
-      else if (node instanceof Text && isVisible) for (const line of linesOf(node)) this.text(line.text, line.box, style, into)
+      else if (node instanceof Text && isVisible) for (const run of runsOf(node, style.direction)) this.text(run, style, into)
     }
     this.generated(element, "::after", box, into)
   }
@@ -87,7 +92,7 @@ class VectorPicture {
     const box = new DOMRect(parent.x + element.clientLeft + left, parent.y + element.clientTop + top, width, height)
     this.box(box, style, into)
     const words = style.content.match(/^"([^"]+)"/)?.[1]
-    if (words) this.text(words, box, style, into, "middle")
+    if (words) this.text({ words, box, anchor: "middle" }, style, into)
   }
 
   box({ x, y, width, height }, style, into) {
@@ -159,7 +164,7 @@ class VectorPicture {
     const width = Math.min(this.measure(words, style).width, box.width - 2 * inset)
     const isFromRight = getComputedStyle(field.parentElement).direction === "rtl"
     const x = isFromRight ? box.right - inset - width : box.x + inset
-    this.text(words, new DOMRect(x, box.y, width, box.height), style, this.clipped(box, into))
+    this.text({ words, box: new DOMRect(x, box.y, width, box.height), direction: style.direction }, style, this.clipped(box, into))
   }
 
   measure(words, { fontStyle, fontWeight, fontSize, fontFamily }) {
@@ -168,7 +173,7 @@ class VectorPicture {
   }
 
   // Programs disagree about where right-to-left text starts, but not about its middle.
-  text(words, box, style, into, anchor = style.direction === "rtl" ? "middle" : "start") {
+  text({ words, box, direction = "ltr", anchor = direction === "rtl" ? "middle" : "start" }, style, into) {
     if (!parseFloat(style.fontSize)) return
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = this.measure(words, style)
     this.families.add(style.fontFamily.split(",")[0].replaceAll('"', ""))
@@ -176,7 +181,7 @@ class VectorPicture {
       x: anchor === "start" ? box.x : box.x + box.width / 2,
       y: box.y + (box.height + ascent - descent) / 2,
       "text-anchor": anchor,
-      direction: style.direction,
+      direction,
       ...paint("fill", style.color),
       "font-family": style.fontFamily,
       "font-size": parseFloat(style.fontSize),
@@ -189,27 +194,40 @@ class VectorPicture {
   }
 }
 
-// A text node as the browser has wrapped it: the words and the box of each line.
-function linesOf(node) {
+// A text node as the browser has laid it out: the words, box and direction of each unbroken run.
+// A run ends with its line, or where a change of direction has put other nodes in between.
+function runsOf(node, direction) {
   const range = document.createRange()
-  const lines = []
-  for (const { 0: letter, index } of node.data.matchAll(/[^\s\p{Cf}]/gu)) {
-    range.setStart(node, index)
-    range.setEnd(node, index + letter.length)
-    const box = [...range.getClientRects()].findLast(({ width }) => width)
-    if (!box) continue
-    if (!lines.length || box.top > lines.at(-1).top + box.height / 2) lines.push({ start: index, top: box.top })
-    lines.at(-1).end = index + letter.length
-  }
-  return lines.map(({ start, end }) => {
-    // The marks that set a number's direction come in pairs, so they stay with their line.
-    while (/\p{Cf}/u.test(node.data[start - 1] ?? "")) start--
-    while (/[\p{Cf}\p{M}]/u.test(node.data[end] ?? "")) end++
+  const boxesOf = (start, end) => {
     range.setStart(node, start)
     range.setEnd(node, end)
-    const boxes = [...range.getClientRects()].filter(({ width }) => width)
+    return [...range.getClientRects()].filter(({ width }) => width > 0.1)
+  }
+  const isLevel = (a, b) => Math.abs(a.top - b.top) < a.height / 2
+  const stretches = []
+  for (const box of boxesOf(0, node.length).sort((a, b) => a.left - b.left)) {
+    const joined = stretches.find((other) => isLevel(other, box) && box.left - other.right < 1.5)
+    if (joined) joined.width = Math.max(joined.right, box.right) - joined.left
+    else stretches.push(DOMRect.fromRect(box))
+  }
+  const runs = []
+  for (const { 0: letter, index } of node.data.matchAll(/[^\s\p{Cf}]/gu)) {
+    const box = boxesOf(index, index + letter.length).at(-1)
+    const middle = box && (box.left + box.right) / 2
+    const stretch = box && stretches.find((other) => isLevel(other, box) && other.left <= middle && middle <= other.right)
+    if (!stretch) continue
+    if (stretch !== runs.at(-1)?.stretch) runs.push({ stretch, start: index, first: box })
+    Object.assign(runs.at(-1), { end: index + letter.length, last: box })
+  }
+  return runs.map(({ stretch, start, end, first, last }) => {
+    // The marks that set a number's direction come in pairs, so they stay with their run.
+    while (/[\u2066-\u2068]/.test(node.data[start - 1] ?? "")) start--
+    while (/[\p{Cf}\p{M}]/u.test(node.data[end] ?? "")) end++
+    const words = node.data.slice(start, end).replace(/[ \n\t]+/g, " ")
+    const boxes = boxesOf(start, end).filter((box) => isLevel(box, stretch))
     const [left, right] = [Math.min(...boxes.map((box) => box.left)), Math.max(...boxes.map((box) => box.right))]
-    return { text: node.data.slice(start, end).replace(/[ \n\t]+/g, " "), box: new DOMRect(left, boxes[0].y, right - left, boxes[0].height) }
+    const readsRight = first.left < last.left && !/\p{sc=Arabic}/u.test(words) // such as a formula
+    return { words, box: new DOMRect(left, stretch.y, right - left, stretch.height), direction: readsRight ? "ltr" : direction }
   })
 }
 
