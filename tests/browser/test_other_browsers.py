@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from base64 import b64decode
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -12,9 +13,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser import pictures
 from tests.browser.driver import _READY, SCREEN, serving
-from tests.browser.test_explain import INPUTS
 
 pytestmark = pytest.mark.slow
+
+ORDERS = Path(__file__).parents[1] / "iforest_lab" / "tables" / "inputs" / "orders.csv"
 
 _LAB = """[...(window.Bokeh?.index?.all_views() ?? [])]
     .map(({ shadow_el }) => shadow_el?.querySelector(".lab")).find(Boolean)"""
@@ -22,7 +24,7 @@ _LAB = """[...(window.Bokeh?.index?.all_views() ?? [])]
 # WebKit's test browser asks where to put a download, so the file is taken from the link instead.
 _WATCH = """
     window.faults = []
-    addEventListener("error", ({ message }) => /ResizeObserver/.test(message) || faults.push(message))
+    onerror = (message) => void (/ResizeObserver/.test(message) || faults.push(message))
     addEventListener("unhandledrejection", ({ reason }) => faults.push(String(reason)))
     window.saved = {}
     HTMLAnchorElement.prototype.click = async function () {
@@ -44,7 +46,10 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
     options.add_argument("--headless")
-    service = webdriver.FirefoxService(program("geckodriver"), log_output=subprocess.STDOUT)
+    # Or Firefox would ask Mozilla for its settings. The preference needs the variable.
+    options.set_preference("services.settings.server", "data:,#remote-settings-dummy/v1")
+    env = os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+    service = webdriver.FirefoxService(program("geckodriver"), env=env)
     with webdriver.Firefox(options, service) as driver:
         yield driver
 
@@ -122,7 +127,7 @@ def follow_the_main_path(window):
     assert window.text(".counter").startswith("1 cut")
 
     window.press('nav a[href*="lesson=explain"]')
-    window.find('input[type="file"]').send_keys(str(INPUTS / "orders.csv"))
+    window.find('input[type="file"]').send_keys(str(ORDERS))
     window.until(f"{_LAB}.querySelector('.status').textContent.includes('amount is 9,480.50')")
     window.ready()
     assert "5017" in pictures.texts(window.save("explain", "svg"))

@@ -7,7 +7,9 @@ const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal H
 const CALM = matchMedia("(prefers-reduced-motion: reduce)")
 const DRAW = { action: "draw", arguments: [], lesson: null }
 const OPENING_PAUSE = 200 // ms before a lesson's long work starts, or it would hold up the first paint
-const DECIMAL_MARK = (1.5).toLocaleString(navigator.language, { numberingSystem: "latn" })[1]
+// On a system with no language set, WebKit reports "C", which is not a language tag.
+const LOCALE = /^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(navigator.language) ? navigator.language : "en"
+const DECIMAL_MARK = (1.5).toLocaleString(LOCALE, { numberingSystem: "latn" })[1]
 const pages = new WeakMap()
 
 export function render({ model, view, el }) {
