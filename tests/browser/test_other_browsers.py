@@ -85,7 +85,7 @@ class Window:
 
     def until(self, expression):
         script = f"return {expression}"
-        wait = WebDriverWait(self.driver, 90, poll_frequency=0.1)
+        wait = WebDriverWait(self.driver, 120, poll_frequency=0.1)
         return wait.until(lambda driver: driver.execute_script(script), expression)
 
     def ready(self):

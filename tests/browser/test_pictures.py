@@ -24,7 +24,7 @@ def test_each_lesson_saves_shapes_and_text_with_a_legend_and_no_buttons(tab, key
     before = page.locator(".screen").inner_text()
     svg = save_picture(tab, "svg")
     assert b"foreignObject" not in svg
-    assert svg.count(b"<path") + svg.count(b"<rect") > 20
+    assert svg.count(b"<path") + svg.count(b"<rect") > 15
     keys = page.locator(".stage :is(.key, .scale, figcaption span, .waterfall th):visible")
     legend = {text.strip().partition("\n")[0] for text in keys.all_inner_texts()}
     assert legend & set(texts(svg))

@@ -18,7 +18,7 @@ const PICTURE_PARTS = {
   family: ".maps",
   explain: ".chosen",
 }
-const REPLAY_PARTS = { family: ".replay" }
+const REPLAY_PARTS = { start: "figure, .scene-heading, .asked", family: ".replay" }
 
 // What is left out of those parts. A button in a list is a line of the picture, as in a program.
 const PICTURE_CONTROLS = `button:not(li > *, td > *, th > *), .button, [type="range"], .field:has([type="range"]),

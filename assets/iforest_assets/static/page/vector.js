@@ -56,11 +56,15 @@ class VectorPicture {
     if (element.matches("select, input")) return isVisible && this.value(element, box, style, into)
     if (style.overflow !== "visible" && style.display !== "inline") into = this.clipped(box, into)
 
+    if (isVisible && style.display === "list-item" && style.listStyleType === "decimal") this.number(element, box, style, into)
     this.generated(element, "::before", box, into)
     const layer = (node) => (node instanceof Element && parseInt(getComputedStyle(node).zIndex)) || 0
     for (const node of [...element.childNodes].sort((a, b) => layer(a) - layer(b))) {
       if (node instanceof Element) this.element(node, into)
-      else if (node instanceof Text && isVisible) for (const run of runsOf(node, style.direction)) this.text(run, style, into)
+      else if (node instanceof Text && isVisible) {
+        const decoration = element.closest("s") ? "line-through" : "none"
+        for (const run of runsOf(node, style.direction)) this.text({ ...run, decoration }, style, into)
+      }
     }
     this.generated(element, "::after", box, into)
   }
@@ -156,6 +160,14 @@ class VectorPicture {
     return svgElement(into, "g", { "clip-path": `url(#${clip.id})` })
   }
 
+  // A list's numbers are no nodes, and hang before each item's first line.
+  number(item, { left, right, top }, style, into) {
+    const words = `${[...item.parentNode.children].indexOf(item) + 1}.`
+    const [width, height] = [this.measure(`${words} `, style).width, parseFloat(style.lineHeight) || 1.2 * parseFloat(style.fontSize)]
+    const box = new DOMRect(style.direction === "rtl" ? right : left - width, top + parseFloat(style.paddingTop), width, height)
+    this.text({ words, box, direction: style.direction }, style, into)
+  }
+
   // A field stays as its value, which says what the picture is of.
   value(field, box, style, into) {
     if (["radio", "checkbox", "file"].includes(field.type)) return
@@ -173,7 +185,7 @@ class VectorPicture {
   }
 
   // Programs disagree about where right-to-left text starts, but not about its middle.
-  text({ words, box, direction = "ltr", anchor = direction === "rtl" ? "middle" : "start" }, style, into) {
+  text({ words, box, decoration = "none", direction = "ltr", anchor = direction === "rtl" ? "middle" : "start" }, style, into) {
     if (!parseFloat(style.fontSize)) return
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = this.measure(words, style)
     this.families.add(style.fontFamily.split(",")[0].replaceAll('"', ""))
@@ -187,6 +199,7 @@ class VectorPicture {
       "font-size": parseFloat(style.fontSize),
       "font-style": style.fontStyle,
       "font-weight": style.fontWeight,
+      "text-decoration": decoration,
       "letter-spacing": style.letterSpacing,
       style: `font-variant-numeric: ${style.fontVariantNumeric}; unicode-bidi: embed`,
     })
