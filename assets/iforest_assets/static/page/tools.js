@@ -11,6 +11,7 @@ const TOOLS = {
 
   picture(page, button) {
     button.closest("[popover]").hidePopover()
+    page.root.querySelector('[popovertarget="pictures"]').focus({ preventScroll: true })
     return (page.pictures ??= new Pictures(page)).save(button.dataset.format)
   },
 }
