@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver.common.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser import pictures
@@ -32,6 +33,12 @@ _WATCH = """
         reader.onload = () => (saved[this.download] = reader.result.split(",")[1])
         reader.readAsDataURL(await (await fetch(this.href)).blob())
     }"""
+
+
+@pytest.fixture(autouse=True)
+def without_shutdown_request(monkeypatch):
+    """Tests may not use urlopen. Selenium ends its driver's process without that request too."""
+    monkeypatch.setattr(Service, "send_remote_shutdown_command", lambda _: None)
 
 
 def program(*names):

@@ -224,12 +224,18 @@ function runsOf(node, direction) {
     else stretches.push(DOMRect.fromRect(box))
   }
   const runs = []
+  let start = null
   for (const { 0: letter, index } of node.data.matchAll(/[^\s\p{Cf}]/gu)) {
     const box = boxesOf(index, index + letter.length).at(-1)
     const middle = box && (box.left + box.right) / 2
     const stretch = box && stretches.find((other) => isLevel(other, box) && other.left <= middle && middle <= other.right)
-    if (!stretch) continue
-    if (stretch !== runs.at(-1)?.stretch) runs.push({ stretch, start: index, first: box })
+    start ??= index // A letter that shares a joined shape may have no box of its own.
+    if (!stretch) {
+      if (runs.at(-1)?.end === index) [runs.at(-1).end, start] = [index + letter.length, null]
+      continue
+    }
+    if (stretch !== runs.at(-1)?.stretch) runs.push({ stretch, start, first: box })
+    start = null
     Object.assign(runs.at(-1), { end: index + letter.length, last: box })
   }
   return runs.map(({ stretch, start, end, first, last }) => {
