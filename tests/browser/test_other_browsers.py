@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.common import NoSuchFrameException
 from selenium.webdriver.common.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -92,7 +93,8 @@ class Window:
 
     def until(self, expression):
         script = f"return {expression}"
-        wait = WebDriverWait(self.driver, 120, poll_frequency=0.1)
+        # WebKit drops a script that arrives while the blank page is giving way to the lab.
+        wait = WebDriverWait(self.driver, 120, 0.1, ignored_exceptions=[NoSuchFrameException])
         return wait.until(lambda driver: driver.execute_script(script), expression)
 
     def ready(self):
