@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from iforest_lab.cli import main
 from iforest_lab.site import parts
 from tests.browser.driver import hosting
+from tests.browser.pictures import frames, save_picture, unpainted
 from tests.browser.test_explain import download, upload
 from tests.browser.test_install import PROJECT
 from tests.browser.test_tours import lead_with_notes
@@ -106,6 +107,14 @@ def test_a_show_of_hands_needs_no_server(new_tab, site):
     expect(tab.page.locator(".share b")).to_have_text(["12", "0", "0"])
     tab.page.keyboard.press("PageDown")
     expect(tab.page.get_by_text("The answer:")).to_be_visible()
+
+
+def test_pictures_are_saved(new_tab, site):
+    tab = new_tab(site)
+    tab.page.goto(f"{site}?lesson=cuts&ask=0")
+    tab.page.locator(".lab").wait_for(timeout=120_000)
+    assert unpainted(save_picture(tab.ready(), "svg"), *frames(save_picture(tab, "png"))) == []
+    assert len({frame.tobytes() for frame in frames(save_picture(tab, "gif"))}) == 4
 
 
 def test_what_is_missing_is_said_plainly(tmp_path, monkeypatch, capsys):
