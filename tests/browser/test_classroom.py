@@ -42,7 +42,8 @@ def test_theme_and_mode_keep_the_state_and_reset_clears_it(tab):
     assert dark["x"] == light["x"]
     assert not set(dark["fill_color"]) & set(light["fill_color"])
     tab.press("Reset")
-    expect(tab.status).to_have_text(start)
+    expect(tab.status).to_contain_text(start)
+    expect(tab.button("Just show me")).to_be_visible()
     assert "theme=dark&mode=present" in tab.link()
 
 
