@@ -47,6 +47,7 @@ def test_a_clicker_alone_goes_through_the_longest_tour(tab):
     for scene in TOURS["50"].scenes:
         assert tab.page.locator(".lab").get_attribute("data-link").endswith(f"&at={scene.name}")
         expect(tab.page.locator(f".stage.{scene.stop.lesson_key}")).to_be_visible()
+        assert tab.overflowing() == [], scene.name
         press(tab, "PageDown")
 
 

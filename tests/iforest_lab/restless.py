@@ -13,6 +13,8 @@ def press(rng, markup):
     )
     control = rng.choice(controls)
     arguments = json.loads(control.get("data-arguments", "[]"))
+    if control.has_attr("data-text"):
+        arguments.append(rng.choice(["", "a,b,c\n1,5,0.1\n2,9,0.4\n7,3,0.2", "1\t1\n1\t1"]))
     if control.has_attr("data-action"):
         return control["data-action"], *arguments
     if control.has_attr("data-change"):
