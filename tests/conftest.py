@@ -11,6 +11,18 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+# These go through many seeds, scenes or sheets in nearly every test.
+SLOW = (
+    *("/lessons/", "/findings/", "/homework/", "/room/", "compatibility/"),
+    *("tours.py", "test_exercises.py", "test_recorder.py", "test_catalogue.py"),
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(part in item.nodeid.partition("::")[0] for part in SLOW):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def no_downloads_but_from_loopback():
