@@ -72,6 +72,7 @@ class Lesson(param.Parameterized):
     PASSIVE: ClassVar = {"tick", "work", "point_at", "prefer", "recall_answers"}
 
     ASKS: ClassVar = True  # whether it opens on its prediction, with the answer out of sight
+    BEFORE: ClassVar[Mapping[str, object]] = {}  # the settings on screen while it asks
     WHILE_ASKING: ClassVar[set[str]] = set()  # actions that leave the question open
     HAS_EXERCISES: ClassVar = True  # things to try, check questions, a snippet and the glossary
 
@@ -124,6 +125,7 @@ class Lesson(param.Parameterized):
         return self.is_asking
 
     def ask(self) -> Self:
+        self.set_up(**self.BEFORE)
         self.question = "open" if self.ASKS else "closed"
         return self
 

@@ -9,10 +9,11 @@ from iforest import IsolationForest, Step, Tree, score_from_path_length
 from iforest.utils.arrays import Floats
 from iforest_lab.compute.points import decode
 from iforest_lab.lessons.shared.plane import MAX_TREES, POINT_SET, PointLesson, full_forest
+from iforest_lab.lessons.shared.replay import ReplayLesson
 from iforest_lab.ui.lesson import TRANSIENT, Animation, action, choice, derived_from
 
 
-class Cuts(PointLesson):
+class Cuts(PointLesson, ReplayLesson):
     """`cut` is only an index into the record: nothing is grown by stepping."""
 
     key = "cuts"
@@ -129,21 +130,6 @@ class Cuts(PointLesson):
         else:
             self.new_tree()
             self.pick_outlier()
-
-    @action
-    def play(self) -> None:
-        """Run to isolation, from the start if it has been reached, or stop."""
-        self.running = not self.running
-        if self.running and self.done:
-            self.cut = 0
-        else:
-            self.tick()
-
-    @action
-    def tick(self) -> None:
-        if self.running:
-            self.cut_once()
-            self.running = not self.done
 
     @action
     def new_tree(self) -> None:

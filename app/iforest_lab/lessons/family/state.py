@@ -1,6 +1,6 @@
 """Four forests on the same points, and a replay of one tree of any of them."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import param
@@ -21,6 +21,7 @@ class Family(Lesson):
 
     key = "family"
     METHODS, TREES, PSI, CODISP_SCALE = METHODS, TREES, forests.PSI, forests.CODISP_SCALE
+    BEFORE: ClassVar = {"level": 0, "method": "standard"}
     WHILE_ASKING: ClassVar = {"next_seed", "click_plane"}
 
     data = choice(PLACES)
@@ -91,10 +92,6 @@ class Family(Lesson):
     def ghost(self) -> Floats:
         """The standard forest's scores for the ghost and for a place as far away."""
         return forests.forest("standard", "two_blobs", self.seed).anomaly_score(PLACES["two_blobs"])
-
-    def ask(self) -> Self:
-        self.set_up(level=0, method="standard")
-        return super().ask()
 
     @property
     def animation(self) -> Animation | None:

@@ -1,6 +1,6 @@
 """A forest that gains trees, and what they say about an odd, an ordinary and a new point."""
 
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import param
@@ -56,6 +56,8 @@ class Forest(PlaneLesson):
 
     key = "forest"
     SIZES = 10, 100, MAX_TREES
+    # It asks about the points of the cuts lesson. Old Faithful's trees hardly ever err.
+    BEFORE: ClassVar = {"data": "blob"}
     WHILE_ASKING: ClassVar = {"place"}
 
     data = choice(DATA, default="faithful")
@@ -102,11 +104,6 @@ class Forest(PlaneLesson):
 
     def class_forest(self) -> ClassForest:
         return ClassForest(self.points, self.rows, full_forest(self.points, MAX_TREES, self.seed))
-
-    def ask(self) -> Self:
-        """It asks about the points of the cuts lesson. Old Faithful's trees hardly ever err."""
-        self.data = "blob"
-        return super().ask()
 
     @property
     def animation(self) -> Animation | None:

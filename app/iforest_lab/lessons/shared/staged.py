@@ -1,7 +1,7 @@
 """A lesson whose question is about one experiment, which a guess then runs."""
 
 from collections.abc import Iterator, Mapping
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from markupsafe import Markup
 
@@ -12,12 +12,7 @@ from iforest_lab.ui.lesson import Lesson, action
 class StagedLesson(Lesson):
     """It asks with the settings `BEFORE` on screen, and a guess changes those in `AFTER`."""
 
-    BEFORE: ClassVar[Mapping[str, object]]
     AFTER: ClassVar[Mapping[str, object]]
-
-    def ask(self) -> Self:
-        self.set_up(**self.BEFORE)
-        return super().ask()
 
     @property
     def shows_reveal(self) -> bool:

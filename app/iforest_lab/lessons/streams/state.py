@@ -1,7 +1,7 @@
 """Playing back three detectors' run over a series."""
 
 import time
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import param
@@ -37,6 +37,7 @@ class Streams(RealDataLesson):
 
     key = "streams"
     SETS, DETECTORS, KINDS = SERIES, DETECTORS, tuple(LENGTHS)
+    BEFORE: ClassVar = {"step": _ASKS_AT}
     WHILE_ASKING: ClassVar = {"next_seed"}
 
     data = choice(SOURCES)
@@ -145,10 +146,6 @@ class Streams(RealDataLesson):
     def advance(self, by: int) -> None:
         """A step on or back. A real series moves in strides, to be through as soon as a month."""
         self._move(by * -(-self.entry.rows // STEPS))
-
-    def ask(self) -> Self:
-        self.step = _ASKS_AT
-        return super().ask()
 
     @action
     def predict(self, option: str) -> None:

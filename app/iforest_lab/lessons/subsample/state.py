@@ -10,6 +10,7 @@ from iforest.datasets import Labelled
 from iforest.utils.arrays import Floats
 from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
+from iforest_lab.lessons.shared.replay import ReplayLesson
 from iforest_lab.lessons.subsample import trials
 from iforest_lab.lessons.subsample.company import (
     DEEPEST,
@@ -22,12 +23,12 @@ from iforest_lab.lessons.subsample.company import (
     with_company,
 )
 from iforest_lab.lessons.subsample.trials import LINES, PRESETS, TREES, N, Outcome, Trial
-from iforest_lab.ui.lesson import Animation, Lesson, action, choice, derived_from
+from iforest_lab.ui.lesson import Animation, action, choice, derived_from
 
 _DIALS = "neighbours", "fellows", "seed"
 
 
-class Subsample(Lesson):
+class Subsample(ReplayLesson):
     """The scene "one" follows one anomaly, and "all" judges a data set with two clusters."""
 
     key = "subsample"
@@ -166,21 +167,6 @@ class Subsample(Lesson):
     @action
     def step_back(self) -> None:
         self.cut = max(self.cuts_made - 1, 0)
-
-    @action
-    def play(self) -> None:
-        """Run to both leaves, from the start if they have been reached, or stop."""
-        self.running = not self.running
-        if self.running and self.done:
-            self.cut = 0
-        else:
-            self.tick()
-
-    @action
-    def tick(self) -> None:
-        if self.running:
-            self.cut_once()
-            self.running = not self.done
 
     @action
     def new_tree(self) -> None:
