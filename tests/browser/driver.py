@@ -70,13 +70,15 @@ _VIEW = """(slot) => [...Bokeh.index.all_views()]
 # Whether every request is answered and every plot is drawn, and if asked, all long work done.
 _READY = """(andWork) => {
     const views = window.Bokeh?.index ? [...Bokeh.index.all_views()] : []
-    const labs = views.flatMap(({ shadow_el }) => shadow_el?.querySelector(".lab") ?? [])
+    const own = document.getElementById("lab")?.shadowRoot
+    const roots = [own, ...views.map((view) => view.shadow_el)]
+    const labs = roots.flatMap((root) => root?.querySelector(".lab") ?? [])
     const isDrawn = (slot) => {
         const view = views.find(({ el }) => el === slot.firstElementChild)
-        return view?.has_finished() && !view.model.hold_render && view.frame.bbox.width
+        return view?.has_finished() && view.frame.bbox.width
     }
     const isShown = (slot) => slot.checkVisibility({ visibilityProperty: true })
-    const isReady = (lab) => lab.ariaBusy === "false"
+    const isReady = (lab) => lab.ariaBusy === "false" && "connected" in lab.dataset
         && !(andWork && lab.dataset.working === "true")
         && [...lab.querySelectorAll("[data-plot]")].filter(isShown).every(isDrawn)
     return labs.length && labs.every(isReady)

@@ -24,7 +24,7 @@
     if (over > SLACK + 1) faults.push(`${name(part)} overflows by ${over} px`)
   }
 
-  const views = [...Bokeh.index.all_views()]
+  const views = [...(window.Bokeh?.index.all_views() ?? [])]
   for (const slot of shown("[data-plot]")) {
     const view = views.find(({ el }) => el === slot.firstElementChild)
     const { width, height } = view.frame.bbox

@@ -6,9 +6,9 @@ That for `onConnectionLost` is test_shell.py's test of a dropped connection.
 import pytest
 from bokeh.document import Document
 from bokeh.models import Div
+from iforest_lab.bokeh_internals import document_json
 from playwright.sync_api import expect
 
-from iforest_lab.bokeh_internals import document_json
 from tests.browser.driver import Tab
 
 pytestmark = pytest.mark.slow

@@ -20,8 +20,7 @@ pytestmark = pytest.mark.slow
 
 ORDERS = Path(__file__).parents[1] / "iforest_lab" / "tables" / "inputs" / "orders.csv"
 
-_LAB = """[...(window.Bokeh?.index?.all_views() ?? [])]
-    .map(({ shadow_el }) => shadow_el?.querySelector(".lab")).find(Boolean)"""
+_LAB = 'document.getElementById("lab")?.shadowRoot?.querySelector(".lab[data-connected]")'
 
 # WebKit's test browser asks where to put a download, so the file is taken from the link instead.
 _WATCH = """

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from bokeh import models
 
 from iforest import Tree
 from iforest.utils.arrays import Floats
@@ -51,15 +50,11 @@ class Cells:
     """The cell that a path has reached, on a faded ground."""
 
     def __init__(self, plane: Plane) -> None:
-        self._ground = Marks(
-            plane.plot, models.Patch, "x y", fill_color=theme.FADE, line_color=None
-        )
-        self._cell = Marks(
-            plane.plot, models.Patch, "x y", fill_color=theme.CARD, line_color=theme.INK
-        )
+        self._ground = Marks(plane.plot, "Patch", "x y", fill_color=theme.FADE, line_color=None)
+        self._cell = Marks(plane.plot, "Patch", "x y", fill_color=theme.CARD, line_color=theme.INK)
         ends = "x0 y0 x1 y1"
-        self._others = Marks(plane.plot, models.Segment, ends, line_color=theme.FAINT)
-        self._made = Marks(plane.plot, models.Segment, f"{ends} line_width", line_color=theme.CUT)
+        self._others = Marks(plane.plot, "Segment", ends, line_color=theme.FAINT)
+        self._made = Marks(plane.plot, "Segment", f"{ends} line_width", line_color=theme.CUT)
 
     def show(self, tree: Tree, frame: Frame, path: Sequence[int]) -> None:
         """`path` runs from the root to the cell. The tree's other cuts are drawn faintly."""

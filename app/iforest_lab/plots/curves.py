@@ -5,13 +5,13 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest.utils.arrays import Floats
 from iforest_lab.messages import number, trimmed
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, span, text_marks
+from iforest_lab.plots.marks import TAG, Marks, add_axis, name_ticks, span, text_marks
+from iforest_lab.plots.models import Model
 from iforest_lab.plots.plane import Plane
 
 
@@ -39,17 +39,15 @@ class Curve(NamedTuple):
 class _Layers:
     """One curve's band, line and dots, as far as its style has them."""
 
-    def __init__(self, plot: models.Plot, style: Style) -> None:
+    def __init__(self, plot: Model, style: Style) -> None:
         colour, marker, dash, banded = style
         self.colour, self._band, self._dots = colour, None, None
         if banded:
-            self._band = Marks(plot, models.VArea, "x y1 y2", fill_color=colour, fill_alpha=0.16)
-        self._line = Marks(
-            plot, models.Line, "x y", line_color=colour, line_width=2.5, line_dash=dash
-        )
+            self._band = Marks(plot, "VArea", "x y1 y2", fill_color=colour, fill_alpha=0.16)
+        self._line = Marks(plot, "Line", "x y", line_color=colour, line_width=2.5, line_dash=dash)
         if marker:
             look: dict[str, Any] = {"fill_color": colour, "line_color": theme.CARD}
-            self._dots = Marks(plot, models.Scatter, "x y size", marker=marker, **look)
+            self._dots = Marks(plot, "Scatter", "x y size", marker=marker, **look)
 
     def show(self, curve: Curve, at: float | None) -> Floats:
         """Gives its value at that x, if it has one."""
@@ -75,7 +73,7 @@ class Curves(Plane):
         self._y_axis = add_axis(plot, "left", ticks=4)
         self._x = self._y = 0.0, 1.0
         self._guides = Marks(
-            plot, models.Segment, "x0 y0 x1 y1", line_color=theme.FAINT, line_dash=[4, 4]
+            plot, "Segment", "x0 y0 x1 y1", line_color=theme.FAINT, line_dash=[4, 4]
         )
         self._layers = [_Layers(plot, style) for style in reversed(styles)][::-1]
         self._tags = text_marks(plot, "x y text anchor y_offset background_fill_color", 13, **TAG)
@@ -85,8 +83,7 @@ class Curves(Plane):
     ) -> None:
         """Name the axes, and bring the ticks and these values of y into view."""
         self._x_axis.axis_label, self._y_axis.axis_label = names
-        self._x_axis.ticker.ticks = list(ticks)
-        self._x_axis.major_label_overrides = dict(ticks)
+        name_ticks(self._x_axis, ticks)
         self._x, self._y = _padded(list(ticks), margin), _padded(y, 3 * margin)
         if np.asarray(y).min() == 0:  # A count or a time stands on its axis.
             self._y = -self._y[1] * margin / 2, self._y[1]

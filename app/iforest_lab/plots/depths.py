@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from bokeh import models
 
 from iforest.utils.arrays import Floats
 from iforest_lab.messages import label, number
@@ -18,9 +17,9 @@ class DepthHistogram:
         plot = self.plot = blank_plot()
         add_axis(plot, "below", label("plot.cuts"), whole=True)
         count_axis(plot, label("plot.trees"), ticks=3)
-        self._bars = Marks(plot, models.VBar, "x width top fill_color", line_color=None)
+        self._bars = Marks(plot, "VBar", "x width top fill_color", line_color=None)
         self._means = Marks(
-            plot, models.Segment, "x0 x1 y1 line_color", y0=0, line_width=2, line_dash=[4, 3]
+            plot, "Segment", "x0 x1 y1 line_color", y0=0, line_width=2, line_dash=[4, 3]
         )
         self._labels = text_marks(plot, "x y text text_color text_align", text_font_style="bold")
 

@@ -5,7 +5,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest import Tree
@@ -13,7 +12,8 @@ from iforest.utils.arrays import Floats, read_only
 from iforest_lab.compute.points import Frame
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, add_layer, blank_plot, span, text_marks
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.models import Model
 
 
 class Plane:
@@ -27,10 +27,7 @@ class Plane:
     def frame(self, frame: Frame) -> None:
         span(self.plot, *zip(frame.low, frame.high, strict=True))
         for column, axis in enumerate(self._axes):
-            name = label(f"axes.{frame.axes}.long{column}", name=frame.names[column])
-            if name != getattr(axis.axis_label, "text", axis.axis_label):
-                # Bokeh would read TeX in a learner's name for a column.
-                axis.axis_label = models.PlainText(text=name) if frame.axes == "own" else name
+            axis.axis_label = label(f"axes.{frame.axes}.long{column}", name=frame.names[column])
 
 
 class Dots(Marks):
@@ -39,7 +36,7 @@ class Dots(Marks):
     def __init__(self, plane: Plane, columns: str = "", **style: Any) -> None:
         usual = {"fill_color": theme.POINT, "line_color": theme.CARD}
         style = {name: value for name, value in usual.items() if name not in columns} | style
-        super().__init__(plane.plot, models.Scatter, f"x y id {columns}", **style)
+        super().__init__(plane.plot, "Scatter", f"x y id {columns}", **style)
 
     def at(self, X: Floats, **data: Any) -> None:
         X = X.reshape(-1, 2)
@@ -61,11 +58,9 @@ class ScoreMap:
 
     def __init__(self, plane: Plane) -> None:
         self._shown: Floats | None = None
-        bands = models.LinearColorMapper(
-            palette=theme.band_colours(), low=0, high=len(theme.band_colours())
-        )
-        fields: dict[str, Any] = {name: name for name in ("image", "x", "y", "dw", "dh")}
-        self._source = add_layer(plane.plot, models.Image(**fields, color_mapper=bands), fields)
+        colours = theme.band_colours()
+        bands = Model("LinearColorMapper", palette=colours, low=0, high=len(colours))
+        self._image = Marks(plane.plot, "Image", "image x y dw dh", color_mapper=bands)
 
     def show(self, scores: Floats | None, frame: Frame) -> None:
         """With no scores, the map is taken away."""
@@ -73,12 +68,12 @@ class ScoreMap:
             return
         self._shown = scores
         if scores is None:
-            self._source.data = {name: [] for name in self._source.data}
+            self._image.show()
             return
         band = (scores.astype(float) - theme.SCORE_LOW) / theme.SCORE_BAND
         image = band.clip(0, None).astype(np.uint8)
         (x, y), (dw, dh) = frame.low, np.subtract(frame.high, frame.low)
-        self._source.data = {"image": [image], "x": [x], "y": [y], "dw": [dw], "dh": [dh]}
+        self._image.show(image=[image], x=x, y=y, dw=dw, dh=dh)
 
 
 _cells: WeakKeyDictionary[Tree, dict[Frame, tuple[Floats, Floats]]] = WeakKeyDictionary()
@@ -97,7 +92,7 @@ class Boxes(Marks):
     """Rectangles, given by two opposite corners."""
 
     def __init__(self, plane: Plane, **style: Any) -> None:
-        super().__init__(plane.plot, models.Quad, "left bottom right top", **style)
+        super().__init__(plane.plot, "Quad", "left bottom right top", **style)
 
     def between(self, lows: Floats, highs: Floats) -> None:
         (left, bottom), (right, top) = lows.T, highs.T
@@ -110,10 +105,8 @@ class CutLines:
     def __init__(self, plane: Plane) -> None:
         plot, ends = plane.plot, "x0 y0 x1 y1"
         self._range = Boxes(plane, fill_color=theme.CUT, fill_alpha=0.09, line_color=None)
-        self._lines = Marks(
-            plot, models.Segment, f"{ends} line_width line_alpha", line_color=theme.CUT
-        )
-        self._bracket = Marks(plot, models.Segment, ends, line_color=theme.CUT, line_width=1.5)
+        self._lines = Marks(plot, "Segment", f"{ends} line_width line_alpha", line_color=theme.CUT)
+        self._bracket = Marks(plot, "Segment", ends, line_color=theme.CUT, line_width=1.5)
         self._labels = text_marks(plot, "x y text anchor", background_fill_color=theme.CUT, **TAG)
 
     def show(

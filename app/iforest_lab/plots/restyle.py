@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 
-from bokeh.models import Plot
-
 from iforest_lab.messages import preferences
 from iforest_lab.plots import theme
+from iforest_lab.plots.models import Model, with_parts
 
 PRESENTER_TYPE = 1.2  # times the usual size
 
 
-def restyle(plots: Iterable[Plot]) -> None:
+def restyle(plots: Iterable[Model]) -> None:
     """Change the fixed colours and type sizes. `Marks` sees to those that come with the data."""
     wanted = preferences.current()
     if wanted.theme == "light" and wanted.mode != "present":
         return
-    for model in {model for plot in plots for model in plot.references()}:  # They share some.
-        for name, value in model.properties_with_values(include_defaults=False).items():
-            value = getattr(value, "value", value)
+    for model in with_parts(plots):
+        for name, value in vars(model).items():
             if isinstance(value, str) and name.endswith("_color"):
                 setattr(model, name, theme.themed(value))
             elif isinstance(value, str) and name.endswith("font_size") and wanted.mode == "present":

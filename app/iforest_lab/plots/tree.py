@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from bokeh import models
 
 from iforest.engine.record import Nodes
 from iforest.utils.arrays import Bools, Floats
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, blank_plot, count_axis, span, text_marks
+from iforest_lab.plots.marks import TAG, Marks, add_grid, blank_plot, count_axis, span, text_marks
 
 MAX_TIPS = 44  # more than this would merge into a smear
 
@@ -49,21 +48,19 @@ class TreePlot:
     def __init__(self) -> None:
         plot = self.plot = blank_plot()
         axis = count_axis(plot, label("plot.depth"))
-        plot.add_layout(models.Grid(dimension=1, axis=axis, grid_line_color=theme.FADE))
+        add_grid(plot, axis)
         ends = "x0 y0 x1 y1"
-        self._limit = Marks(plot, models.HSpan, "y", line_color=theme.MUTED, line_dash=[4, 4])
-        self._wedges = Marks(plot, models.VArea, "x y1 y2", fill_color=theme.RULE)
-        self._edges = Marks(plot, models.Segment, ends, line_color=theme.FAINT, line_width=1.3)
-        self.nodes = Marks(
-            plot, models.Scatter, "x y id marker size fill_color", line_color=theme.CARD
-        )
+        self._limit = Marks(plot, "HSpan", "y", line_color=theme.MUTED, line_dash=[4, 4])
+        self._wedges = Marks(plot, "VArea", "x y1 y2", fill_color=theme.RULE)
+        self._edges = Marks(plot, "Segment", ends, line_color=theme.FAINT, line_width=1.3)
+        self.nodes = Marks(plot, "Scatter", "x y id marker size fill_color", line_color=theme.CARD)
         self._path = Marks(
-            plot, models.Line, "x y", line_color=theme.CUT, line_width=3.5, line_join="round"
+            plot, "Line", "x y", line_color=theme.CUT, line_width=3.5, line_join="round"
         )
-        self._lit = Marks(plot, models.Scatter, "x y marker size fill_color", line_color=theme.CARD)
+        self._lit = Marks(plot, "Scatter", "x y marker size fill_color", line_color=theme.CARD)
         self._ring = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y",
             size=19,
             fill_color=None,

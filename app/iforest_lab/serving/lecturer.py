@@ -5,6 +5,7 @@ import secrets
 import threading
 import webbrowser
 from collections.abc import Mapping
+from http.cookies import Morsel
 from urllib.parse import parse_qsl, urlencode
 
 from tornado.web import RequestHandler
@@ -31,14 +32,12 @@ def hand_over(url: str, link: str, open_browser: bool) -> None:
         open_or_print()
 
 
-def role_of(cookies: Mapping[str, object]) -> Role:
+def role_of(cookies: Mapping[str, Morsel[str]]) -> Role:
     return "lecturer" if is_lecturer(cookies) else "student"
 
 
-def is_lecturer(cookies: Mapping[str, object]) -> bool:
-    """Tornado gives each cookie as a morsel, and Panel as text."""
-    cookie = cookies.get(_COOKIE, "")
-    return _is_secret(str(getattr(cookie, "value", cookie)))
+def is_lecturer(cookies: Mapping[str, Morsel[str]]) -> bool:
+    return _COOKIE in cookies and _is_secret(cookies[_COOKIE].value)
 
 
 def _is_secret(text: str) -> bool:

@@ -1,24 +1,23 @@
-"""The room's page and its socket. A phone costs no Panel session until it opens the pictures."""
+"""The room's page and its socket. A phone takes no seat in the lab until it opens the pictures."""
 
 import asyncio
 import json
 import re
 import secrets
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from tornado.httputil import HTTPServerRequest
 from tornado.routing import Matcher, Rule
 from tornado.web import Application, RequestHandler
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from iforest_assets import palette
 from iforest_lab.messages import preferences
 from iforest_lab.room import screens
 from iforest_lab.room.state import Room
 from iforest_lab.serving import lecturer
+from iforest_lab.serving.sockets import Socket
 from iforest_lab.ui import links, templates
 
 MAX_PHONES = 600
@@ -96,31 +95,19 @@ class _PhonePage(RequestHandler):
             self.finish(templates.render("room/phone.html", device=device, dark=dark))
 
 
-class _Socket(WebSocketHandler):
+class _RoomSocket(Socket):
     def initialize(self, hub: _Hub, proxy_names: Collection[str]) -> None:
-        self.hub, self._proxy_names = hub, proxy_names
-
-    @property
-    def ping_interval(self) -> float:
-        """So that a phone which has vanished stops being counted as present."""
-        return 20
+        self.hub, self.proxy_names = hub, proxy_names
 
     @property
     def max_message_size(self) -> int:
         return 1000
 
-    def check_origin(self, origin: str) -> bool:
-        return super().check_origin(origin) or urlsplit(origin).netloc in self._proxy_names
-
     def show(self) -> None:
         raise NotImplementedError
 
-    def send(self, message: str) -> None:
-        with suppress(WebSocketClosedError):
-            self.write_message(message)
 
-
-class _ProjectorSocket(_Socket):
+class _ProjectorSocket(_RoomSocket):
     """It only tells the lecturer's page when to ask for a new drawing."""
 
     def open(self, *_: str, **__: str) -> None:
@@ -140,7 +127,7 @@ class _ProjectorSocket(_Socket):
         self.hub.projectors.discard(self)
 
 
-class _PhoneSocket(_Socket):
+class _PhoneSocket(_RoomSocket):
     """A phone says hello, votes and cuts. Each message is answered with its whole screen."""
 
     _device = ""

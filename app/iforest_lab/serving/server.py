@@ -9,25 +9,16 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
-from importlib.resources import as_file
 from typing import Any, NamedTuple
 
-import panel as pn
-from panel.io.server import get_server
-from tornado.websocket import WebSocketClosedError
+from tornado.web import Application, RequestHandler
 
-import iforest_assets
-from iforest_lab.bokeh_internals import tornado_application
 from iforest_lab.lessons import CURRICULUM
-from iforest_lab.messages import RefusalError, preferences, say
+from iforest_lab.messages import RefusalError
 from iforest_lab.room.state import Room
-from iforest_lab.serving import classroom, lecturer, phones
+from iforest_lab.serving import assets, classroom, lecturer, phones
 from iforest_lab.serving.hosts import refuse_other_hosts
-from iforest_lab.tables.limits import USUAL_LIMITS
-from iforest_lab.ui import links, templates
-from iforest_lab.ui.lectern import Lectern
-from iforest_lab.ui.page import whole_page
-from iforest_lab.ui.prebuilt import PrebuiltPlots
+from iforest_lab.serving.visitors import LabPage, LabSocket, Visitors
 from iforest_lab.ui.shell import Shell
 from iforest_lab.ui.visit import Visit
 
@@ -78,69 +69,57 @@ def run(address: Address, started: Callable[[str], object]) -> None:
 async def _run(address: Address, started: Callable[[str], object]) -> None:
     host, port = address.host, address.port or USUAL_PORT
     hosts = classroom.own_addresses() if host == EVERY_NETWORK else [host]
-    limits = classroom.UPLOAD_LIMITS if address.class_host else USUAL_LIMITS
-    prebuilt, invitation = PrebuiltPlots(CURRICULUM), None
-    room = Room()
-
-    def new_tab() -> Any:
-        """Everything that one tab sees. Nothing in it is shared with another."""
-        query = {k: v[-1].decode(errors="replace") for k, v in pn.state.session_args.items()}
-        role = lecturer.role_of(pn.state.cookies) if address.class_host else "alone"
-        with preferences.using(links.read_preferences(query)[0]):
-            if role == "student" and len(server.get_sessions("/")) >= classroom.MAX_VISITORS:
-                return pn.pane.HTML(f"<h1>{say('lab.full')}</h1>")
-            template = pn.Template(templates.render("document.html"))
-        visit = Visit(CURRICULUM, query, limits)
-        lectern = Lectern(visit, role, room)
-        shell = Shell(visit, whole_page(CURRICULUM), prebuilt, invitation, lectern)
-        template.add_panel("lab", shell.page)
-        return template
-
-    asyncio.get_running_loop().set_exception_handler(_report)
-    with as_file(iforest_assets.ROOT / "static") as static:
-        server = get_server(
-            {"/": new_tab},
-            address=host,
-            port=port,
-            # A page may always open a socket to its own host. A proxy can make the two differ.
-            websocket_origin=list(address.other_names),
-            # An answer is several small frames, and all but the first would wait 40 ms.
-            websocket_nodelay=True,
-            static_dirs={"assets": str(static)},
-            location=False,  # the page keeps its own link
+    visitors = Visitors(Room() if address.class_host else None)
+    routes: list[Any] = [
+        ("/", LabPage, {"visitors": visitors}),
+        ("/ws", LabSocket, {"visitors": visitors, "proxy_names": address.other_names}),
+    ]
+    application = Application(
+        [*routes, *assets.routes()], compress_response=True, log_function=_no_log
+    )
+    refuse_other_hosts(application, [*hosts, *address.other_names])
+    if visitors.room:
+        phones.open_room(application, visitors.room, address.other_names)
+    assets.scripts(compressed=True)
+    for key in CURRICULUM.keys[0], CURRICULUM.implied:
+        Shell(Visit(CURRICULUM, {"lesson": key})).draw()
+    application.listen(port, host)
+    started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
+    if address.class_host:
+        names = classroom.host_order(hosts, port, address.invited)
+        first, *others = (f"http://{name}/" for name in names)
+        visitors.invitation = classroom.invite(
+            first, [url for url in others if "//127." not in url]
         )
-        refuse_other_hosts(tornado_application(server), [*hosts, *address.other_names])
-        if address.class_host:
-            phones.open_room(tornado_application(server), room, address.other_names)
-        for key in CURRICULUM.keys[0], CURRICULUM.implied:  # The first has no plots to warm up.
-            prebuilt.add(key)
-        server.start()
-        started(f"http://{THIS_MACHINE if host == EVERY_NETWORK else host}:{port}/")
-        if address.class_host:
-            names = classroom.host_order(hosts, port, address.invited)
-            first, *others = (f"http://{name}/" for name in names)
-            invitation = classroom.invite(first, [url for url in others if "//127." not in url])
-        await asyncio.gather(prebuilt.keep_up(), _free_memory(server))
+    await asyncio.gather(_warm_up(visitors), _free_memory(visitors))
 
 
-def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A tab that is closed while an answer is on its way is no error."""
-    if not isinstance(context.get("exception"), WebSocketClosedError):
-        loop.default_exception_handler(context)
+def _no_log(_: RequestHandler) -> None:
+    """The terminal may be on the projector, and a link may hold someone's points."""
 
 
-async def _free_memory(server: Any) -> None:
+async def _warm_up(visitors: Visitors) -> None:
+    """While nobody is waiting, do the work that each lesson opens with. Its results are shared."""
+    for key in CURRICULUM.keys:
+        await visitors.quiet()
+        shell = Shell(Visit(CURRICULUM, {"lesson": key}))
+        while shell.visit.lesson.job:
+            await shell.work()
+            await visitors.quiet()
+        shell.draw()
+
+
+async def _free_memory(visitors: Visitors) -> None:
     """What visitors leave behind is held in cycles, and then by glibc, until asked for."""
     most = 0
     while True:
         await asyncio.sleep(5)
-        visitors = len(server.get_sessions("/"))
-        if 2 * visitors < most:
+        if 2 * len(visitors.seated) < most:
             gc.collect()
             if platform.libc_ver()[0] == "glibc":
                 ctypes.CDLL(None).malloc_trim(0)
             most = 0
-        most = max(most, visitors)
+        most = max(most, len(visitors.seated))
 
 
 def free_port(asked: int | None, host: str = THIS_MACHINE) -> int:

@@ -8,20 +8,16 @@ from importlib.resources import files
 from pathlib import Path
 
 from iforest_assets import palette
-from iforest_lab.bokeh_internals import SCRIPTS, STYLES
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import RefusalError, preferences
 from iforest_lab.site import parts
+from iforest_lab.ui import page
 from iforest_lab.ui.templates import render
 
 MARKER = ".nojekyll"  # or GitHub Pages would process the files
 OURS = "iforest", "iforest_lab", "iforest_assets"
 _UNUSED_FOLDERS = {"tests", "__pycache__", "bin", "f2py", "include", "sampledata", "testing"}
 _UNUSED_PATHS = (
-    "panel/dist/bundled",
-    "panel/dist/wheels",
-    "bokeh/server/static",
-    "bokeh/sphinxext",
     # These need a server or a terminal, and are free to use what is new in Python 3.15.
     "iforest_lab/__main__.py",
     "iforest_lab/cli",
@@ -43,12 +39,8 @@ def build(folder: Path) -> None:
         shutil.copytree(str(files("iforest_assets") / "static"), site / "assets")
         parts.fetch_runtime(Path(name), site / "pyodide")
         parts.fetch_packages(packages)
-        for script in SCRIPTS:
-            shutil.copy(packages / script, site / "assets" / "vendor")
-        for style in STYLES:
-            copy = site / "assets" / "vendor" / parts.PANEL / style.removeprefix("panel/")
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(packages / style, copy)
+        for name, script in page.scripts(CURRICULUM).items():
+            (site / "assets" / name).write_bytes(script)
         _pack(packages, site)
         (site / "index.html").write_text(_index(site), encoding="utf-8")
         (site / MARKER).touch()
@@ -82,7 +74,6 @@ def _is_unused(path: Path) -> bool:
         or path.as_posix().startswith(_UNUSED_PATHS)
         or path.suffix in _UNUSED_SUFFIXES
         or path.name == "RECORD"
-        or (path.parts[:2] == ("panel", "dist") and path.suffix not in (".css", ".svg"))
     )
 
 
@@ -95,7 +86,6 @@ def _index(site: Path) -> str:
             previews[lang] = {
                 key: render("site/preview.html", key=key, asks=asks[key]) for key in asks
             }
-    scripts = [f"assets/vendor/{Path(script).name}" for script in SCRIPTS]
     size = (site / "python.zip").stat().st_size
     dark = palette.css_variables("dark")
-    return render("site/index.html", previews=previews, scripts=scripts, size=size, dark=dark)
+    return render("site/index.html", previews=previews, size=size, dark=dark)

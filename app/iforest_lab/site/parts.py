@@ -10,28 +10,21 @@ from iforest_lab.messages import RefusalError
 
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
 NODE = 26
-PANEL = "1.12.0"
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
 PACKAGES = [
     "beautifulsoup4==4.15.0",
-    "bokeh==3.10.2",
     "defusedxml==0.7.1",
     "et_xmlfile==2.0.0",
     "jinja2==3.1.6",
-    "markdown==3.11.5",
     "narwhals==2.31.0",
     "numpy==2.6.0",
     "openpyxl==3.1.5",
-    "packaging==26.4",
-    f"panel=={PANEL}",
     "param==2.6.0",
-    "pyviz_comms==3.0.6",
     "soupsieve==4.2",
     "typing_extensions==4.16.0",
-    "xyzservices==2026.9.1",
 ]
-# These have no wheel for the browser, but their Python files work without the compiled ones.
-PYTHON_FILES_ONLY = ["markupsafe==3.0.4", "pyyaml==6.0.5"]
+# This has no wheel for the browser, but its Python files work without the compiled one.
+PYTHON_FILES_ONLY = ["markupsafe==3.0.4"]
 
 
 def require_node() -> None:
@@ -66,8 +59,8 @@ def fetch_packages(target: Path) -> None:
         "--only-binary=:all:",
     ]
     pip += ["--python-version", PYTHON, "--ignore-requires-python", "--target", str(target)]
-    _run("Fetching NumPy, Panel and Bokeh", [*pip, "--platform", PLATFORM, *PACKAGES])
-    _run("Fetching MarkupSafe and PyYAML", [*pip, "--platform", "win_amd64", *PYTHON_FILES_ONLY])
+    _run("Fetching NumPy and the other packages", [*pip, "--platform", PLATFORM, *PACKAGES])
+    _run("Fetching MarkupSafe", [*pip, "--platform", "win_amd64", *PYTHON_FILES_ONLY])
 
 
 def precompile(runtime: Path, folder: Path) -> None:

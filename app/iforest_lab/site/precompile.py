@@ -15,7 +15,7 @@ def precompile(folder: str) -> None:
     for source in Path(folder, "packages").glob("iforest*/**/*.py"):
         compile(source.read_bytes(), source, "exec")
     for query in "", f"lesson={CURRICULUM.implied}":  # The first lesson needs no plots.
-        Bridge(query, print)
+        Bridge(query).first()
     sys.modules.pop("iforest.reference", None)  # `build` reads it, so it stays as source.
     for module in list(sys.modules.values()):
         name = getattr(module, "__dict__", {}).get("__file__") or ""

@@ -1,11 +1,9 @@
-"""The component that shows a lesson's HTML, with the plots in their slots."""
+"""What every page of the lab has, whatever serves it: the script, the styles and BokehJS."""
 
-import re
+import json
 from functools import cache
-
-import param
-from panel.custom import JSComponent
-from panel.viewable import Children
+from importlib.metadata import distribution
+from pathlib import Path
 
 import iforest_assets
 from iforest_lab.ui.curriculum import Curriculum
@@ -20,60 +18,36 @@ _SHARED_STYLES = (
     "invitation",
     "tours",
     "room",
+    "pictures",
 )
-_REM_PIXELS = 10  # as document.css sets it
-# It is a CommonJS module, whose names would otherwise join the page's own.
-_GIF_ENCODER = f"""const gifenc = {{}};
-((exports) => {{ {iforest_assets.read("static/vendor/gifenc.js")}
-}})(gifenc);"""
-
-
-class Page(JSComponent):
-    """Native controls in one shadow root, so that labels, keyboard and CSS grid simply work.
-
-    A control names an action in `data-action` or a setting in `data-set`; the script sends it
-    here as a message.
-    """
-
-    content = param.Dict(doc="The HTML, the link, and which request they answer.")
-    plots = Children(doc="One Bokeh pane for each of the content's slots.")
-    embedded = param.Boolean(doc="Whether it is part of someone else's page, such as a notebook.")
-    fonts = param.String(doc="The @font-face rules, for a page that lacks them.")
-
-    _esm = "\n".join(
-        [
-            iforest_assets.read("static/vendor/idiomorph.min.js"),
-            _GIF_ENCODER,
-            *iforest_assets.read_all("static/page"),
-        ]
-    )
-
-
-def whole_page(curriculum: Curriculum) -> Page:
-    """For the lab's own document, where it also keeps the address bar and the title."""
-    return _page(_styles(curriculum))
-
-
-def embedded_page(curriculum: Curriculum) -> Page:
-    """For someone else's document, which has another size of rem and none of the lab's files."""
-    styles = re.sub(
-        r"([\d.]+)rem", lambda rem: f"{float(rem[1]) * _REM_PIXELS:g}px", _styles(curriculum)
-    )
-    fonts = re.sub(
-        r"fonts/[\w.-]+",
-        lambda path: iforest_assets.data_url(f"static/{path[0]}", "font/woff2"),
-        iforest_assets.read("static/fonts.css"),
-    )
-    return _page(styles, embedded=True, fonts=fonts)
-
-
-def _page(styles: str, **params: object) -> Page:
-    layout = {"sizing_mode": "stretch_width", "margin": 0}
-    return Page(stylesheets=[styles], **layout, **params)  # type: ignore[no-untyped-call]
 
 
 @cache
-def _styles(curriculum: Curriculum) -> str:
+def script() -> str:
+    """The files of static/page as one, after the libraries that they use."""
+    # This is a CommonJS module, whose names would otherwise join the page's own.
+    gifenc = iforest_assets.read("static/vendor/gifenc.js")
+    libraries = [
+        iforest_assets.read("static/vendor/idiomorph.min.js"),
+        f"const gifenc = {{}};\n((exports) => {{ {gifenc}\n}})(gifenc);",
+    ]
+    return "\n".join([*libraries, *iforest_assets.read_all("static/page")])
+
+
+@cache
+def styles(curriculum: Curriculum) -> str:
+    """Those of the shadow root in which the lab lives."""
     shared = [iforest_assets.read(f"static/{name}.css") for name in _SHARED_STYLES]
-    shared.append(iforest_assets.read("static/pictures.css"))
     return "\n".join([*shared, *curriculum.styles])
+
+
+def scripts(curriculum: Curriculum) -> dict[str, bytes]:
+    """The two files that the lab's own document needs beside `static`, by their names there."""
+    opening = f"""window.openLab = () => openOwnDocument({json.dumps(styles(curriculum))})
+window.connectToServer = connectToServer"""
+    # Importing Bokeh would take longer than starting the lab.
+    bokeh = distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js")
+    return {
+        "lab.js": f'"use strict";\n{{\n{script()}\n{opening}\n}}'.encode(),
+        "bokeh.js": Path(str(bokeh)).read_bytes(),
+    }

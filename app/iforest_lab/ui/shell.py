@@ -1,122 +1,140 @@
 """The visible lab: navigation, the open lesson's text and plots, and the link."""
 
-from functools import partial
-from typing import Any
-
-import panel as pn
+import copy
+import logging
+import time
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from iforest_lab.compute import jobs
 from iforest_lab.messages import plain, preferences, say
 from iforest_lab.plots import theme
-from iforest_lab.ui import links, templates
+from iforest_lab.plots.encoding import Encoder
+from iforest_lab.plots.restyle import restyle
+from iforest_lab.ui import answers, links, templates
+from iforest_lab.ui.answers import Answer
 from iforest_lab.ui.invitation import Invitation
 from iforest_lab.ui.lectern import Lectern
-from iforest_lab.ui.page import Page
-from iforest_lab.ui.prebuilt import Plots, PrebuiltPlots
+from iforest_lab.ui.view import View
 from iforest_lab.ui.visit import Visit
+
+_log = logging.getLogger(__name__)
+_STOPPED = {"failed": True, "working": False, "tick": None}
+
+
+class _Plots(NamedTuple):
+    name: str  # of the lesson and the preferences that they were built for
+    view: View[Any]
+    encoder: Encoder
 
 
 class Shell:
-    """After each request, text, plots and link are all drawn from the state, so they agree."""
+    """After each request, text, plots and link are all drawn from the state, so they agree.
+
+    It does not know how requests and answers travel: by a socket, a web worker or Panel.
+    """
 
     def __init__(
-        self,
-        visit: Visit,
-        page: Page,
-        prebuilt: PrebuiltPlots | None = None,
-        invitation: Invitation | None = None,
-        lectern: Lectern | None = None,
+        self, visit: Visit, invitation: Invitation | None = None, lectern: Lectern | None = None
     ) -> None:
-        self._visit, self.page, self._invitation = visit, page, invitation
-        self._prebuilt = prebuilt or PrebuiltPlots(visit.curriculum)
+        self.visit, self._invitation = visit, invitation
         self._lectern = lectern or Lectern(visit)
-        self._drawn_for = visit.preferences
-        self._plots: dict[str, Plots] = {}
-        self.page.on_msg(self._answer)
-        self._draw(answered=0)
+        self._number = 0  # of answers so far
+        self._content: dict[str, Any] = {}  # what the page has, but for the plots
+        self._plots: _Plots | None = None
+        self._plots_sent = ""
 
-    def _answer(self, event: Any) -> None:
+    async def answer(self, request: Mapping[str, Any]) -> Answer:
         """Each request gets exactly one answer: the page waits for it before it asks again."""
-        visit, (action, number) = self._visit, (event.data["action"], event.data["number"])
         try:
-            if action == "invite" and self._invitation:  # for this tab's "Join" dialog alone
-                self._invitation = self._invitation.showing(*event.data["arguments"])
-                action = "draw"
-            # A request can still be on its way from a lesson that has just been left.
-            if action not in ("work", "draw") and event.data["lesson"] in (None, visit.lesson.key):
-                self._lectern.handle(action, *event.data["arguments"])
-        finally:
-            job = visit.lesson.job
-            opening = action == "draw" or self._is_another_lesson
-            # New work gets its first slice at once, so that quick work shows no progress bar.
-            if job and (action == "work" or not (job.started or opening)):
-                pn.state.execute(partial(self._work, number, job.waits))
-            else:
-                self._reply(number)
-
-    @property
-    def _is_another_lesson(self) -> bool:
-        return bool(self.page.content["lesson"] != self._visit.lesson.key)
-
-    async def _work(self, number: int, waits: bool) -> None:
-        try:
-            with preferences.using(self._visit.preferences):
-                await jobs.in_background(partial(self._visit.handle, "work"), waits)
-        finally:
-            # Panel loses changes that are not made under the document's lock.
-            pn.state.execute(partial(self._reply, number), schedule=True)
-
-    def _reply(self, number: int) -> None:
-        try:
-            with pn.io.hold():
-                if self._is_another_lesson:  # The page lays out its text while the plots are built.
-                    self._write(number, drawn=False)
-                else:
-                    self._draw(number)
+            await self._carry_out(request["action"], request["arguments"], request["lesson"])
+            return self.draw(whole=request["action"] == "draw")
         except Exception:  # Without an answer the page would wait for ever, and could not be left.
-            stopped = {"drawn": True, "working": False, "tick": None, "download": ()}
-            self.page.content = self.page.content | stopped | {"answered": number, "failed": True}
-            raise
+            _log.exception("A request could not be answered.")
+            return self._changes(self._content | _STOPPED)
 
-    def _draw(self, answered: int) -> None:
-        lesson, wanted = self._visit.lesson, self._visit.preferences
-        self._prebuilt.note_visitor(wanted)
-        if self._drawn_for != wanted:
-            self._drawn_for, self._plots = wanted, {}
-        if lesson.key not in self._plots:
-            self._plots[lesson.key] = self._prebuilt.take(lesson.key, wanted)
-        view, panes = self._plots[lesson.key]
-        with preferences.using(wanted):
-            view.draw(lesson)
-        if self.page.plots != panes:
-            self.page.plots = panes
-        self._write(answered)
-
-    def _write(self, answered: int, drawn: bool = True) -> None:
-        visit, lesson = self._visit, self._visit.lesson
+    def draw(self, whole: bool = False) -> Answer:
+        """What has changed since the last answer, or else the whole page."""
         self._lectern.catch_up()
-        with preferences.using(visit.preferences):
-            frame = {
-                **visit.preferences._asdict(),
-                "dir": str(say("language.direction")),
-                "style": theme.css_variables(),
-                "disconnected": plain(say("lab.disconnected")),
-                "disconnected_unkept": plain(say("lab.disconnected_unkept")),
-                "failure": plain(say("lab.failure")),
-            }
-        self.page.content = {
+        with preferences.using(self.visit.preferences):
+            plots = self._draw_plots()
+        content = self._write()
+        if whole:
+            self._content, self._plots_sent = {}, ""
+        encoded = (
+            plots.encoder.changes() if self._plots_sent == plots.name else plots.encoder.whole()
+        )
+        self._plots_sent = plots.name
+        outbox = self.visit.lesson.outbox
+        download, outbox[:] = outbox.copy(), []
+        return self._changes(content) | {
+            "plots": {"name": plots.name, **encoded},
+            "download": download,
+        }
+
+    async def begin_work(self) -> None:
+        """New work gets its first slice at once, so that quick work shows no progress bar."""
+        deadline = time.monotonic() + jobs.SLICE_SECONDS / 2
+        while (job := self.visit.lesson.job) and not job.started and time.monotonic() < deadline:
+            await self.work()
+
+    async def work(self) -> None:
+        """Give long work one slice, off the thread that answers the visitors."""
+        if job := self.visit.lesson.job:
+            with preferences.using(self.visit.preferences):
+                await jobs.in_background(partial(self.visit.handle, "work"), job.waits)
+
+    async def _carry_out(self, action: str, arguments: list[Any], lesson: str | None) -> None:
+        if action == "invite" and self._invitation:  # for this tab's "Join" dialog alone
+            self._invitation = self._invitation.showing(*arguments)
+        # A request can still be on its way from a lesson that has just been left.
+        elif action not in ("work", "draw") and lesson in (None, self.visit.lesson.key):
+            self._lectern.handle(action, *arguments)
+        await (self.work() if action == "work" else self.begin_work())
+
+    def _changes(self, content: dict[str, Any]) -> Answer:
+        self._number += 1
+        answer = answers.changed(content, self._content)
+        answer |= {"number": self._number, "whole": not self._content}
+        self._content = content
+        return answer
+
+    def _draw_plots(self) -> _Plots:
+        lesson = self.visit.lesson
+        name = " ".join([lesson.key, *self.visit.preferences])
+        if self._plots is None or self._plots.name != name:
+            view = self.visit.curriculum.new_view(lesson.key)
+            restyle(view.plots.values())
+            self._plots, self._plots_sent = _Plots(name, view, Encoder(view.plots)), ""
+        self._plots.view.draw(lesson)
+        return self._plots
+
+    def _write(self) -> dict[str, Any]:
+        visit, lesson = self.visit, self.visit.lesson
+        return {
             "html": templates.page(visit, self._invitation, self._lectern),
-            "frame": frame,
+            "frame": _frame(visit.preferences),
             "lesson": lesson.key,
             "link": links.write(lesson, visit.preferences) + visit.guide.link_ending,
             "notes": templates.notes(visit),
             "entry": f"{lesson.key} {lesson.history_entry}",
             # A tour's scene must not call a kept table back onto the projector.
-            "keepsake": None if visit.guide.is_staged else lesson.keepsake,
+            "keepsake": None if visit.guide.is_staged else copy.deepcopy(lesson.keepsake),
             "tick": lesson.tick_after,
             "working": lesson.job is not None,
-            "answered": answered,
-            "drawn": drawn,
-            "download": lesson.outbox.copy(),
+            "failed": False,
         }
-        lesson.outbox.clear()
+
+
+@cache
+def _frame(wanted: preferences.Preferences) -> dict[str, str]:
+    """What the page needs to know of the preferences, and what it may have to say on its own."""
+    with preferences.using(wanted):
+        words = "starting", "disconnected", "disconnected_unkept", "failure"
+        return {
+            **wanted._asdict(),
+            "dir": str(say("language.direction")),
+            "style": theme.css_variables(),
+            **{name: plain(say(f"lab.{name}")) for name in words},
+        }

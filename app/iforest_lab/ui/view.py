@@ -2,15 +2,14 @@
 
 from typing import Protocol
 
-from bokeh.models import Plot
-
+from iforest_lab.plots.models import Model
 from iforest_lab.ui.lesson import Lesson
 
 
 class View[L: Lesson](Protocol):
     """The plots are built once; drawing only changes their data."""
 
-    plots: dict[str, Plot]  # by the name of their slot in the lesson's `page.html`
+    plots: dict[str, Model]  # by the name of their slot in the lesson's `page.html`
 
     def draw(self, lesson: L) -> None:
         """Make the plots show this state."""

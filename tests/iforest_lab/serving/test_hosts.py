@@ -39,7 +39,7 @@ def answer(port, path, host, **headers):
 
 def statuses(port, host):
     """Of the page, the socket, a file of the lab's and a file of Bokeh's."""
-    paths = "/", "/ws", "/assets/icon.svg", "/static/js/bokeh.min.js"
+    paths = "/", "/ws", "/assets/icon.svg", "/assets/bokeh.js"
     headers = {"/ws": SOCKET | {"Origin": f"http://{host}"}}
     return [answer(port, path, host, **headers.get(path, {}))[0] for path in paths]
 

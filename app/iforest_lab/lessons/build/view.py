@@ -1,7 +1,6 @@
 """The first tree's cuts, the forest's score map, and the scores in strips."""
 
 import numpy as np
-from bokeh import models
 
 from iforest.utils.arrays import Bools
 from iforest_lab.lessons.build import calls
@@ -23,9 +22,9 @@ class BuildView:
     def __init__(self) -> None:
         tree, forest = _plane(), _plane()
         ends = " ".join(_ENDS)
-        self._cuts = Marks(tree.plot, models.Segment, ends, line_color=theme.CUT, line_width=1.3)
+        self._cuts = Marks(tree.plot, "Segment", ends, line_color=theme.CUT, line_width=1.3)
         self._wasted = Marks(
-            tree.plot, models.Segment, ends, line_color=theme.ODD, line_width=2, line_dash=[5, 3]
+            tree.plot, "Segment", ends, line_color=theme.ODD, line_width=2, line_dash=[5, 3]
         )
         self._unseen = Dots(tree, size=4, fill_color=theme.FAINT, fill_alpha=0.6, line_color=None)
         self._seen = Dots(tree, size=5, fill_color=theme.INK, line_color=None)
@@ -39,17 +38,17 @@ class BuildView:
         self._axis = add_axis(plot, "below", ticks=5)
         self._dots = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y marker size fill_color",
             line_color=theme.CARD,
             line_width=0.5,
         )
-        self._lines = Marks(plot, models.Segment, ends, line_color=theme.INK, line_width=1.5)
+        self._lines = Marks(plot, "Segment", ends, line_color=theme.INK, line_width=1.5)
         self._labels = text_marks(plot, text_align="left", x_offset=4)
         self._unknown = text_marks(plot, size=26, text_color=theme.FAINT)
         self._starred = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y",
             marker="star",
             size=22,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from bokeh import models
 
 from iforest_lab.compute.points import frame_of
 from iforest_lab.lessons.distance.state import Distance
@@ -29,9 +28,7 @@ class DistanceView:
 
         self._all = Dots(rays, "size", marker="square", fill_alpha=0.45, line_color=None)
         ends = "x0 y0 x1 y1"
-        self._rays = Marks(
-            rays.plot, models.Segment, f"{ends} line_alpha", line_color=theme.ORDINARY
-        )
+        self._rays = Marks(rays.plot, "Segment", f"{ends} line_alpha", line_color=theme.ORDINARY)
         self._nearest = Dots(rays, marker="diamond", size=15, fill_color=theme.CAUGHT)
         self._stars = picked_point(cuts), picked_point(rays)
 

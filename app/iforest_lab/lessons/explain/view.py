@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from bokeh import models
 
 from iforest.utils.arrays import Bools, Floats, Ints
 from iforest_lab.findings.analysis import Findings
@@ -13,7 +12,8 @@ from iforest_lab.findings.ranking import Ranking
 from iforest_lab.lessons.explain.state import Explain
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.marks import Marks, add_axis, blank_plot, name_ticks, span, text_marks
+from iforest_lab.plots.models import Model
 from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
 
@@ -27,15 +27,15 @@ class Scores:
         plot = self.plot = blank_plot(min_border_top=0, min_border_bottom=0)
         add_axis(plot, "below")
         self._bars = Marks(
-            plot, models.Quad, "left right top fill_color", bottom=0, line_color=theme.FAINT
+            plot, "Quad", "left right top fill_color", bottom=0, line_color=theme.FAINT
         )
         self._flagged = Marks(
-            plot, models.VStrip, "x0", x1=2, fill_color=theme.ODD, fill_alpha=0.1, line_color=None
+            plot, "VStrip", "x0", x1=2, fill_color=theme.ODD, fill_alpha=0.1, line_color=None
         )
-        self._line = Marks(plot, models.VSpan, "x", line_color=theme.ODD, line_width=2)
+        self._line = Marks(plot, "VSpan", "x", line_color=theme.ODD, line_width=2)
         self._row = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x",
             y=0.55,
             marker="star",
@@ -69,10 +69,10 @@ class Scores:
 class RowMarks:
     """Rows that can be clicked, and a star on the chosen one."""
 
-    def __init__(self, plot: models.Plot, size: int = 6) -> None:
+    def __init__(self, plot: Model, size: int = 6) -> None:
         self._size = size
         self._dots = Marks(
-            plot, models.Scatter, "x y id marker size fill_color", fill_alpha=0.6, line_color=None
+            plot, "Scatter", "x y id marker size fill_color", fill_alpha=0.6, line_color=None
         )
         star: dict[str, Any] = {
             "marker": "star",
@@ -80,7 +80,7 @@ class RowMarks:
             "fill_color": theme.CUT,
             "line_color": theme.CARD,
         }
-        self._chosen = Marks(plot, models.Scatter, "x y", **star)
+        self._chosen = Marks(plot, "Scatter", "x y", **star)
         listen(plot, self._dots, click="choose")
 
     def show(self, rows: Ints, places: Floats, flagged: Bools, chosen: Floats) -> None:
@@ -106,7 +106,7 @@ class Scatter:
             for side in ("below", "left")
         ]
         self._healthy = Marks(
-            plot, models.Scatter, "x y", size=6, fill_color=None, line_color=theme.ORDINARY
+            plot, "Scatter", "x y", size=6, fill_color=None, line_color=theme.ORDINARY
         )
         self._rows = RowMarks(plot)
 
@@ -154,8 +154,8 @@ class OverTime:
         self._axis = add_axis(plot, "below", ticks=[0])
         self._score_axis = add_axis(plot, "left", ticks=4)
         shade: dict[str, Any] = {"fill_color": theme.ODD, "fill_alpha": 0.12, "line_color": None}
-        self._episodes = Marks(plot, models.VStrip, "x0 x1", **shade)
-        self._line = Marks(plot, models.HSpan, "y", line_color=theme.ODD, line_width=2)
+        self._episodes = Marks(plot, "VStrip", "x0 x1", **shade)
+        self._line = Marks(plot, "HSpan", "y", line_color=theme.ODD, line_width=2)
         self._rows = RowMarks(plot, size=4)
 
     def show(self, findings: Findings, timeline: Timeline, explanation: Explanation) -> None:
@@ -176,7 +176,7 @@ class OverTime:
             rows, np.c_[timeline.along(rows), scores[rows]], findings.flagged[rows], star
         )
         ticks = timeline.ticks(3)
-        self._axis.ticker.ticks, self._axis.major_label_overrides = list(ticks), ticks
+        name_ticks(self._axis, ticks)
         self._score_axis.axis_label = label("plot.score")
         span(self.plot, (-0.02, 1.02), findings.score_range)
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest_lab.lessons.family.forests import METHODS
@@ -52,7 +51,7 @@ class _Question:
 
     def __init__(self, plane: Plane) -> None:
         self._distances = Marks(
-            plane.plot, models.Segment, "x0 y0 x1 y1", line_color=theme.INK, line_dash=[4, 4]
+            plane.plot, "Segment", "x0 y0 x1 y1", line_color=theme.INK, line_dash=[4, 4]
         )
         self._places = _letters(plane, size=20)
 
@@ -78,7 +77,7 @@ class _Maps:
         self._dots = Dots(first, size=2.2, fill_color=theme.INK, fill_alpha=0.55, line_color=None)
         self._outlines = Marks(
             first.plot,
-            models.Rect,
+            "Rect",
             "x y width height",
             fill_color=None,
             line_color=theme.INK,

@@ -1,7 +1,6 @@
 """The score map, beside the histograms and running means of the points that are followed."""
 
 import numpy as np
-from bokeh import models
 
 from iforest_lab.lessons.forest.state import KINDS, Forest, wrong_order
 from iforest_lab.messages import label
@@ -28,16 +27,14 @@ class ForestView:
         add_axis(means, "below", label("forest.tree_axis"), whole=True)
         count_axis(means, label("plot.cuts_short"), ticks=3)
         self._marks = Marks(
-            means, models.Scatter, "x y id marker fill_color size", fill_alpha=0.45, line_color=None
+            means, "Scatter", "x y id marker fill_color size", fill_alpha=0.45, line_color=None
         )
         self._wrong = Marks(
-            means, models.VSpan, "x", line_color=theme.CUT, line_width=2, line_dash=[4, 3]
+            means, "VSpan", "x", line_color=theme.CUT, line_width=2, line_dash=[4, 3]
         )
-        self._lines = [
-            Marks(means, models.Line, "x y", line_color=c, line_width=3) for c in COLOURS
-        ]
+        self._lines = [Marks(means, "Line", "x y", line_color=c, line_width=3) for c in COLOURS]
         self._ends = Marks(
-            means, models.Scatter, "x y marker fill_color", size=13, line_color=theme.CARD
+            means, "Scatter", "x y marker fill_color", size=13, line_color=theme.CARD
         )
 
         listen(plane.plot, None, click="place")

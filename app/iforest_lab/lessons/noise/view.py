@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from bokeh import models
 
 from iforest.engine.record import Nodes
 from iforest_lab.lessons.noise.state import Noise
@@ -12,6 +11,7 @@ from iforest_lab.messages import label
 from iforest_lab.plots import theme
 from iforest_lab.plots.curves import PAIR, Curve, Curves, log_ticks
 from iforest_lab.plots.marks import Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.models import Model
 
 _ACROSS = DRAWN_TREES // 2
 _REAL_WIDTH = 0.3  # The real columns keep this share of the plot, however many others there are.
@@ -23,16 +23,16 @@ class NoiseView:
 
         trees = blank_plot(min_border=2)
         span(trees, (0, _ACROSS), (-2 * DRAWN_LEVELS - 0.3, 0.6))
-        self._edges = Marks(trees, models.Segment, "x0 y0 x1 y1", line_color=theme.FAINT)
+        self._edges = Marks(trees, "Segment", "x0 y0 x1 y1", line_color=theme.FAINT)
         self._cuts = _real_and_noise(trees, "x y", size=9)
 
-        columns = blank_plot(y_scale=models.LogScale())
+        columns = blank_plot(y_scale=Model("LogScale"))
         span(columns, (0, 1), (0.9, 1100))
         add_axis(columns, "left", label("noise.kurtosis_axis"), ticks=[1, 3, 10, 30, 100])
         self._columns = _real_and_noise(columns, "x y size")
         self._kept = Marks(
             columns,
-            models.Scatter,
+            "Scatter",
             "x y",
             size=14,
             fill_color=None,
@@ -90,9 +90,9 @@ class NoiseView:
             marks.show(x=x[rows], y=y[rows])
 
 
-def _real_and_noise(plot: models.Plot, columns: str, **style: Any) -> tuple[Marks, Marks]:
+def _real_and_noise(plot: Model, columns: str, **style: Any) -> tuple[Marks, Marks]:
     noise, real = (
-        Marks(plot, models.Scatter, columns, fill_color=fill, line_color=line, **style)
+        Marks(plot, "Scatter", columns, fill_color=fill, line_color=line, **style)
         for fill, line in [(theme.CARD, theme.ODD), (theme.CAUGHT, theme.CAUGHT)]
     )
     return real, noise

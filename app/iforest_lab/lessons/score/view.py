@@ -1,7 +1,6 @@
 """The score curve with its marker, the real points on it, and where c(n) comes from."""
 
 import numpy as np
-from bokeh import models
 from numpy.typing import ArrayLike
 
 from iforest import c, score_from_path_length
@@ -9,7 +8,17 @@ from iforest.utils.arrays import Floats
 from iforest_lab.lessons.score.state import MAX_N, Score
 from iforest_lab.messages import label, number, trimmed
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.marks import (
+    TAG,
+    Marks,
+    add_axis,
+    add_grid,
+    blank_plot,
+    name_ticks,
+    span,
+    text_marks,
+)
+from iforest_lab.plots.models import Model
 from iforest_lab.plots.plane import Dots, Plane, dot_size
 from iforest_lab.plots.pointer import listen
 from iforest_lab.plots.tree import TreePlot
@@ -22,16 +31,14 @@ class Curve:
         plot = self.plot = blank_plot(min_border_left=60, min_border_right=12, min_border_top=12)
         self._axis = add_axis(plot, "below", label("score.depth_axis"), ticks=[])
         axis = add_axis(plot, "left", label("plot.score"), ticks=[0, 0.25, 0.5, 0.75, 1])
-        plot.add_layout(models.Grid(dimension=1, axis=axis, grid_line_color=theme.FADE))
+        add_grid(plot, axis)
         span(plot, (-0.02, 1.02), (-0.035, 1.07))
-        self._tail = Marks(plot, models.VStrip, "x0", x1=2, fill_color=theme.FADE, line_color=None)
-        self._line = Marks(plot, models.Line, "x y", line_color=theme.INK, line_width=2.5)
-        self.real = Marks(
-            plot, models.Scatter, "x y id fill_color", size=11, line_color=theme.POINT
-        )
+        self._tail = Marks(plot, "VStrip", "x0", x1=2, fill_color=theme.FADE, line_color=None)
+        self._line = Marks(plot, "Line", "x y", line_color=theme.INK, line_width=2.5)
+        self.real = Marks(plot, "Scatter", "x y id fill_color", size=11, line_color=theme.POINT)
         self._landmarks = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y",
             marker="diamond",
             size=17,
@@ -41,7 +48,7 @@ class Curve:
         self._names = text_marks(plot, "x y text anchor x_offset y_offset", size=13)
         self._guides = Marks(
             plot,
-            models.Line,
+            "Line",
             "x y",
             overlay=True,
             line_color=theme.CUT,
@@ -50,7 +57,7 @@ class Curve:
         )
         self._marker = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y fill_color",
             overlay=True,
             size=23,
@@ -94,8 +101,7 @@ class Curve:
         step = next(step for step in (1, 2, 5, 10) if reach / step <= 9)
         ticks = sorted({*range(0, reach + 1 - step // 2, step), n - 1})
         places = self._place(lesson, ticks).tolist()
-        self._axis.ticker.ticks = places
-        self._axis.major_label_overrides = dict(zip(places, map(str, ticks), strict=True))
+        name_ticks(self._axis, dict(zip(places, map(str, ticks), strict=True)))
 
         marks = list(lesson.landmarks.values())
         x, s = self._place(lesson, marks), score_from_path_length(marks, n)
@@ -127,19 +133,17 @@ class TypicalPathLength:
     """c(n) three ways: simulated, exact and estimated."""
 
     def __init__(self) -> None:
-        plot = self.plot = blank_plot(x_scale=models.LogScale(), min_border_right=20)
+        plot = self.plot = blank_plot(x_scale=Model("LogScale"), min_border_right=20)
         add_axis(plot, "below", label("score.n_axis"), ticks=[2**k for k in range(1, 11)])
         add_axis(plot, "left", label("score.search_axis"))
         span(plot, (1.8, MAX_N * 1.1), (0, 14))
-        self._n = Marks(plot, models.VSpan, "x", line_color=theme.CUT, line_width=2)
+        self._n = Marks(plot, "VSpan", "x", line_color=theme.CUT, line_width=2)
         n = np.unique(np.geomspace(2, MAX_N, 80).round().astype(int))
-        Marks(plot, models.Line, "x y", line_color=theme.INK, line_width=2).show(x=n, y=c(n))
-        estimate = Marks(
-            plot, models.Line, "x y", line_color=theme.ODD, line_width=2, line_dash=[6, 4]
-        )
+        Marks(plot, "Line", "x y", line_color=theme.INK, line_width=2).show(x=n, y=c(n))
+        estimate = Marks(plot, "Line", "x y", line_color=theme.ODD, line_width=2, line_dash=[6, 4])
         estimate.show(x=n, y=c(n, exact=False))
         self._simulated = Marks(
-            plot, models.Scatter, "x y", size=9, fill_color=theme.ORDINARY, line_color=theme.CARD
+            plot, "Scatter", "x y", size=9, fill_color=theme.ORDINARY, line_color=theme.CARD
         )
 
     def show(self, lesson: Score) -> None:

@@ -7,11 +7,11 @@ ranking for right-to-left text.
 from typing import NamedTuple
 
 import numpy as np
-from bokeh.models import Plot
 
 from iforest import Step
 from iforest_lab.lessons.start.payments import AMOUNT, EXTENT, PAYMENTS, ROWS, TIME
 from iforest_lab.lessons.start.state import Start
+from iforest_lab.plots.models import Model
 
 TABLE_LINES = len(PAYMENTS) // 2  # in each half of the table, under its heading
 TICKS = {TIME: range(0, EXTENT[TIME] + 1, 6 * 60), AMOUNT: range(0, EXTENT[AMOUNT], 50)}
@@ -90,7 +90,7 @@ class StartView:
     """There is nothing for Bokeh to draw."""
 
     def __init__(self) -> None:
-        self.plots: dict[str, Plot] = {}
+        self.plots: dict[str, Model] = {}
 
     def draw(self, lesson: Start) -> None:
         pass

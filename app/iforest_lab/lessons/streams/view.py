@@ -1,7 +1,6 @@
 """The series above the three detectors' scores, and the rows as the detectors see them."""
 
 import numpy as np
-from bokeh import models
 
 from iforest.streaming.traffic import Event
 from iforest.utils.arrays import Floats
@@ -10,7 +9,7 @@ from iforest_lab.lessons.streams.labels import place_names
 from iforest_lab.lessons.streams.state import Streams
 from iforest_lab.messages import label, number, say
 from iforest_lab.plots import theme
-from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, name_ticks, span, text_marks
 
 # One plot holds four lanes, so that a step repaints one overlay. From the top: floor and height.
 _FLOORS, _HEIGHTS = np.array([69.0, 46, 23, 0]), np.array([25.0, 16, 16, 16])
@@ -38,23 +37,21 @@ class _Lanes:
         plot = self.plot = blank_plot(min_border_left=46, min_border_top=2 * _LINE + 4)
         add_axis(plot, "below", label("streams.days"), whole=True)
         self._ticks = add_axis(plot, "left", ticks=[], axis_line_color=None)
-        self._events = Marks(
-            plot, models.Quad, f"{_BOX} fill_color", fill_alpha=0.13, line_color=None
-        )
+        self._events = Marks(plot, "Quad", f"{_BOX} fill_color", fill_alpha=0.13, line_color=None)
         self._curves = [
-            Marks(plot, models.Line, "x y", line_color=colour, line_width=1.4, line_join="round")
+            Marks(plot, "Line", "x y", line_color=colour, line_width=1.4, line_join="round")
             for colour in (theme.INK, *[theme.POINT] * len(DETECTORS))
         ]
-        self._lines = Marks(plot, models.HSpan, "y", line_color=theme.MUTED, line_dash=[4, 4])
+        self._lines = Marks(plot, "HSpan", "y", line_color=theme.MUTED, line_dash=[4, 4])
         self._false = Marks(
-            plot, models.Scatter, "x y", marker="x", size=6, line_color=theme.ODD, line_width=1.6
+            plot, "Scatter", "x y", marker="x", size=6, line_color=theme.ODD, line_width=1.6
         )
         self._true = Marks(
-            plot, models.Scatter, "x y", size=9, fill_color=theme.CAUGHT, line_color=theme.CARD
+            plot, "Scatter", "x y", size=9, fill_color=theme.CAUGHT, line_color=theme.CARD
         )
         self._refits = Marks(
             plot,
-            models.Scatter,
+            "Scatter",
             "x y",
             marker="triangle",
             size=13,
@@ -62,7 +59,7 @@ class _Lanes:
             line_color=None,
         )
         self._moving = Marks(
-            plot, models.Quad, f"{_BOX} fill_color fill_alpha", overlay=True, line_color=None
+            plot, "Quad", f"{_BOX} fill_color fill_alpha", overlay=True, line_color=None
         )
         self._names = text_marks(
             plot, "x y y_offset text text_color", overlay=True, text_font_style="bold"
@@ -153,8 +150,7 @@ class _Lanes:
                 marks.show(x=x[step], y=y[lane, step])
             self._refits.show(x=[refit.step / per_day for refit in run.refits], y=_FLOORS[1] - 0.5)
             ticks |= dict(zip(lines, map(number, run.lines), strict=True))
-        ticks = {round(float(at), 2): text for at, text in ticks.items()}
-        self._ticks.ticker.ticks, self._ticks.major_label_overrides = list(ticks), ticks
+        name_ticks(self._ticks, {round(float(at), 2): text for at, text in ticks.items()})
 
 
 class _Rows:
@@ -164,9 +160,9 @@ class _Rows:
         plot = self.plot = blank_plot(outlined=True, min_border_top=20)
         self._axis = add_axis(plot, "below", ticks=3)
         self._dots = Marks(
-            plot, models.Scatter, "x y marker size fill_color fill_alpha", line_color=None
+            plot, "Scatter", "x y marker size fill_color fill_alpha", line_color=None
         )
-        self._leader = Marks(plot, models.Segment, "x0 y0 x1 y1", line_color=theme.ODD)
+        self._leader = Marks(plot, "Segment", "x0 y0 x1 y1", line_color=theme.ODD)
         self._flat = text_marks(
             plot, "x y text anchor", overlay=True, background_fill_color=theme.ODD, **TAG
         )

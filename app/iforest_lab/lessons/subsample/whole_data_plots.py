@@ -1,13 +1,13 @@
 """The second scene: what one tree sees, what the forest flags, and AUC against psi."""
 
 import numpy as np
-from bokeh import models
 
 from iforest_lab.lessons.subsample.state import Subsample
 from iforest_lab.lessons.subsample.trials import FRAME, N, Outcome
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
 from iforest_lab.plots.marks import TAG, Marks, add_axis, blank_plot, span, text_marks
+from iforest_lab.plots.models import Model
 from iforest_lab.plots.plane import Dots, Plane, ScoreMap
 
 
@@ -38,7 +38,7 @@ class WholeDataPlots:
         # The clusters are too tight to show their members, so a ring shows the share of each.
         self._rings = Marks(
             judged.plot,
-            models.AnnularWedge,
+            "AnnularWedge",
             "x y start_angle end_angle fill_color",
             inner_radius={"value": 21, "units": "screen"},
             outer_radius={"value": 31, "units": "screen"},
@@ -46,14 +46,14 @@ class WholeDataPlots:
         )
         self._counts = text_marks(judged.plot, "x y text y_offset background_fill_color", 15, **TAG)
 
-        curve = blank_plot(x_scale=models.LogScale(), min_border_right=18)
+        curve = blank_plot(x_scale=Model("LogScale"), min_border_right=18)
         add_axis(curve, "below", label("subsample.psi_axis"), ticks=[4, 16, 64, 256, 1024, N])
         add_axis(curve, "left", "AUC", ticks=4)
-        self._line = Marks(curve, models.Line, "x y", line_color=theme.INK, line_width=2)
-        self._tried = Marks(curve, models.Scatter, "x y size fill_color", line_color=theme.CARD)
+        self._line = Marks(curve, "Line", "x y", line_color=theme.INK, line_width=2)
+        self._tried = Marks(curve, "Scatter", "x y size fill_color", line_color=theme.CARD)
         self._paper = Marks(
             curve,
-            models.Scatter,
+            "Scatter",
             "x y",
             marker="square",
             size=10,

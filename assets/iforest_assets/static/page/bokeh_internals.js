@@ -1,15 +1,31 @@
-// All that the scripts assume of BokehJS and Panel beyond their public interface. Each assumption
+// All that the scripts assume of BokehJS beyond its public interface. Each assumption
 // has a test in tests/browser/test_bokeh_internals.py, so look there first after an upgrade.
 
-export const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"]
-export const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]
+const UNUSED_GLYPHS = ["decimated_glyph", "selection_glyph", "nonselection_glyph", "muted_glyph"]
+const GLYPH_UPDATES = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]
 
 // A plot as the browser has drawn it. sx and sy are pixels from its corner; x and y are its own units.
-export class DrawnPlot {
+class DrawnPlot {
+  static async build(model) {
+    const plot = new DrawnPlot(await Bokeh.index.build_view(model))
+    plot.skipUnusedGlyphs()
+    return plot
+  }
+
   constructor(view) {
     this.view = view
     this.model = view.model
     this.element = view.el
+  }
+
+  moveTo(slot) {
+    slot.replaceChildren(this.element)
+    if (!this.isRendered) this.view.build(slot)
+    this.isRendered = true
+  }
+
+  remove() {
+    this.view.remove()
   }
 
   get centre() {
@@ -67,27 +83,7 @@ export class DrawnPlot {
   }
 }
 
-// Those of one component, which may share the document with plots that are not the lab's.
-export function drawnPlots(componentView) {
-  return componentView.child_views.map((view) => new DrawnPlot(view))
-}
-
-// Panel is about to put new plots in place, and would paint all of them again for each.
-export function paintOnce(plotModels) {
-  const hold = (hold_render) => plotModels.forEach((plot) => plot.setv({ hold_render }, { sync: false }))
-  hold(true)
-  queueMicrotask(() => hold(false))
-}
-
-export function onConnectionLost(componentView, callback) {
-  componentView.model.document.on_event("connection_lost", callback)
-}
-
-// Show a document that has no server. `send` gets its messages, and the result takes its patches.
-export function showDocument(json, element, send) {
-  const doc = Bokeh.require("document").Document.from_json(JSON.parse(json))
-  // Only requests go back. Python has no use for the sizes that plots report.
-  doc.on_change((event) => event.kind === "MessageSent" && send(JSON.stringify(doc.create_json_patch([event]))))
-  const shown = Bokeh.embed.add_document_standalone(doc, element)
-  return { shown, applyPatch: (patch) => doc.apply_json_patch(JSON.parse(patch)) }
+// Numbers in the form that Bokeh needs for an image.
+function ndarray(buffer, dtype, shape) {
+  return Bokeh.require("core/util/ndarray").ndarray(buffer, { dtype, shape })
 }

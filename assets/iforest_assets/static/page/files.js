@@ -39,17 +39,13 @@ class Files {
       }
     } catch {
       this.page.ask("drop_upload", []) // The file has been moved or changed.
-      toast(this.page.root, this.page.model.content.frame.failure, 8000)
+      toast(this.page.root, this.page.content.frame.failure, 8000)
     } finally {
       this.isSending = false
     }
   }
 
-  receive({ download, answered }) {
-    // What was there when the page came into view has been received before.
-    const isNew = answered > (this.received ?? answered)
-    this.received = answered
-    if (!isNew) return
+  receive(download) {
     for (const { begin, piece, end } of download) {
       if (begin) this.pieces = []
       if (piece) this.pieces.push(new Blob([bytes(piece)]))

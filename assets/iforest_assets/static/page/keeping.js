@@ -68,8 +68,8 @@ class Keeper {
       files.push({ origin, name, size: file.size })
     }
     // The visitor may have moved on meanwhile. The lesson asks again when they return.
-    if (this.page.model.content.keepsake?.is_wanted) this.page.ask("bring_back", [keepsake, files])
-    else this.hasTried = Boolean(this.page.model.content.keepsake)
+    if (this.page.content.keepsake?.is_wanted) this.page.ask("bring_back", [keepsake, files])
+    else this.hasTried = Boolean(this.page.content.keepsake)
   }
 
   forget() {

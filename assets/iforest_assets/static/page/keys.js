@@ -35,7 +35,7 @@ class Keys {
   }
 
   cursor(slot) {
-    const plot = this.page.drawnPlots.find(({ element }) => element === slot.firstChild)
+    const plot = this.page.plots.drawn.find(({ element }) => element === slot.firstChild)
     if (!slot.querySelector(".cursor")) {
       slot.append(Object.assign(document.createElement("span"), { className: "cursor" }))
       place(slot.lastChild, ...plot.centre)

@@ -1,86 +1,54 @@
-// The browser's half of ui/page.py: it shows the server's HTML and sends back requests.
-// The files of this folder are joined into one module.
+// The browser's half of ui/shell.py: it shows Python's answers and sends back requests.
+// The files of this folder are joined into one script.
 
 const ALWAYS_ALLOWED = ["open", "visit", "dismiss", "prefer"]
+const UNASKED = ["tick", "point_at", "recall_answers", "bring_back"] // sent without a press
 const WORK = { action: "work", arguments: [], lesson: null }
 const HOLDS_INPUT = "input, select, :has(input, select)" // whose values equal HTML does not vouch for
 const CALM = matchMedia("(prefers-reduced-motion: reduce)")
-const DRAW = { action: "draw", arguments: [], lesson: null }
 const OPENING_PAUSE = 200 // ms before a lesson's long work starts, or it would hold up the first paint
 // On a system with no language set, WebKit reports "C", which is not a language tag.
 const LOCALE = /^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(navigator.language) ? navigator.language : "en"
 const DECIMAL_MARK = (1.5).toLocaleString(LOCALE, { numberingSystem: "latn" })[1]
-const pages = new WeakMap()
-
-export function render({ model, view, el }) {
-  // Panel calls this again for each new set of plots, and forgets the earlier listeners.
-  if (!pages.has(view)) pages.set(view, new Page(model, view))
-  const page = pages.get(view)
-  el.append(page.root)
-  page.focused?.focus({ preventScroll: true })
-  page.plots = new Map(model.get_child("plots").map((plot, i) => [model.plots[i].name, plot]))
-  page.show()
-  model.on("content", () => page.show())
-  model.on("after_render", () => {
-    paintOnce(model.plots)
-    for (const plot of page.drawnPlots) {
-      plot.skipUnusedGlyphs()
-      page.keys.prepare(plot)
-    }
-  })
-  model.on("remove", () => page.close())
-}
 
 class Page {
   root = document.createElement("div")
-  waiting = [] // One request is out at a time, so a slow answer never builds a backlog.
-  sent = 0
+  content = {} // all that Python has said, but for the plots
+  send = null // until Python is ready
+  out = null // One request is out at a time, so a slow answer never builds a backlog.
+  waiting = []
   closing = new AbortController()
   signal = this.closing.signal // ends what listens outside the root
   files = new Files(this)
   focus = new Focus(this.root)
   keys = new Keys(this)
   pointer = new Pointer(this)
-  plots = new Map() // by lesson and slot
+  plots = new Plots(this)
 
-  constructor(model, view) {
-    this.model = model
-    this.view = view
+  // Given the @font-face rules, it is part of someone else's document.
+  constructor(fonts = null) {
     this.root.className = "lab"
-    this.root.addEventListener("focusin", ({ target }) => (this.focused = target))
     this.root.addEventListener("click", (event) => this.clicked(event))
     this.root.addEventListener("input", ({ target }) => target.type === "range" ? this.set(target) : (this.typing = target))
     this.root.addEventListener("change", ({ target }) => target.type !== "range" && this.set(target))
     for (const name of ["change", "focusout"]) this.root.addEventListener(name, () => (this.typing = null))
     improveFields(this.root)
-    // A canvas does not repaint by itself when its font arrives.
-    document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
-      if (fontfaces.some(({ family }) => family === "Inter")) this.drawnPlots.forEach((plot) => plot.repaint())
-    }, { signal: this.signal })
-    // Nor does a plot that got new data while it was hidden, if it comes back at the same size.
-    const hidden = new WeakSet()
-    this.slotSizes = new ResizeObserver((slots) => {
-      for (const { target, contentRect } of slots) {
-        if (!contentRect.width) hidden.add(target)
-        else if (hidden.delete(target)) this.drawnPlots.find(({ element }) => target.contains(element))?.repaint()
-        else this.drawnPlots.find(({ element }) => target.contains(element))?.fitSlot()
-      }
-    })
-    this.surroundings = model.embedded ? new OtherDocument(this) : new OwnDocument(this, view)
+    this.isEmbedded = fonts !== null
+    this.surroundings = this.isEmbedded ? new OtherDocument(this, fonts) : new OwnDocument(this)
     this.tours = new Tours(this)
+  }
+
+  // Python is ready. What has been pressed meanwhile is now carried out.
+  connect(send) {
+    this.send = send
+    this.root.toggleAttribute("data-connected", true)
+    this.sendNext()
   }
 
   close() {
     this.closing.abort()
+    this.plots.clear()
     clearTimeout(this.ticking)
-  }
-
-  get drawnPlots() {
-    return drawnPlots(this.view)
-  }
-
-  get busy() {
-    return this.sent > this.model.content.answered
   }
 
   clicked(event) {
@@ -95,7 +63,9 @@ class Page {
     const local = control.closest(".explain") && control.dataset.action === "download" ? [DECIMAL_MARK] : []
     const text = control.dataset.text ? [this.root.querySelector(`#${control.dataset.text}`).value] : []
     control.closest("[popover]")?.hidePopover()
+    control.toggleAttribute("data-pending", true)
     this.ask(control.dataset.action, [...JSON.parse(control.dataset.arguments ?? "[]"), ...local, ...text])
+      .then(() => control.removeAttribute("data-pending"))
   }
 
   set({ dataset, value }) {
@@ -109,6 +79,7 @@ class Page {
   ask(action, args, slot = null) {
     const lesson = ALWAYS_ALLOWED.includes(action) || this.tours.takes(action) ? null : this.lesson
     if (slot && this.waiting.at(-1)?.slot === slot) this.waiting.pop()
+    if (!this.send && !UNASKED.includes(action)) toast(this.root, this.content.frame.starting)
     return new Promise((answered) => {
       this.waiting.push({ action, arguments: args, lesson, slot, answered })
       this.sendNext()
@@ -116,31 +87,36 @@ class Page {
   }
 
   sendNext() {
-    const { working, answered } = this.model.content
-    if (!this.busy) {
-      this.sent = answered // An embedded page may be shown again, after it has been used.
-      this.out?.answered?.()
+    const { working } = this.content
+    if (this.send && !this.out) {
       this.out = this.waiting.shift() ?? (working && !this.pause ? WORK : null)
-      if (this.out) this.model.send_msg({ ...this.out, answered: null, number: ++this.sent })
+      if (this.out) this.send({ action: this.out.action, arguments: this.out.arguments, lesson: this.out.lesson })
       else if (this.pause) setTimeout(() => ((this.pause = 0), this.sendNext()), this.pause)
     }
-    this.root.ariaBusy = this.waiting.length > 0 || (this.busy && this.out !== WORK)
+    this.root.ariaBusy = this.waiting.length > 0 || ![null, WORK].includes(this.out)
     this.root.dataset.working = working
   }
 
+  // An answer has only the fields that have changed: see ui/answers.py.
+  receive({ plots, download = [], ...changed }) {
+    if (changed.html) changed.html = withLines(changed.html, this.content.html)
+    this.content = { ...this.content, ...changed }
+    this.show()
+    this.plots.update(plots)
+    this.files.receive(download)
+    this.out?.answered?.()
+    this.out = null
+    this.sendNext()
+  }
+
+  // While this runs, requests only join the queue.
   show() {
-    const { html, frame, lesson, link, entry, tick, drawn, failed, keepsake } = this.model.content
-    if (!drawn && !this.busy) {
-      this.waiting.unshift(DRAW)
-      this.sendNext()
-    }
+    const { html, frame, lesson, link, entry, tick, failed, keepsake } = this.content
+    this.out ??= WORK
     this.setPreferences(frame)
     // While the learner is ahead of the server, an answer must not pull their thumb back.
     const ahead = this.waiting.some(({ action }) => action === "set")
-    if (lesson !== this.lesson) {
-      this.slotSizes.disconnect()
-      this.root.replaceChildren()
-    }
+    if (lesson !== this.lesson) this.root.replaceChildren()
     this.focus.keepThrough(() => Idiomorph.morph(this.root, html, {
       morphStyle: "innerHTML",
       callbacks: {
@@ -150,27 +126,25 @@ class Page {
           return !node.isEqualNode(fresh) || Boolean(node.matches?.(HOLDS_INPUT))
         },
         beforeAttributeUpdated: (name, node) =>
-          name !== "open" && !(ahead && ["value", "checked", "selected"].includes(name))
+          !["open", "data-pending"].includes(name) && !(ahead && ["value", "checked", "selected"].includes(name))
           && !(name === "tabindex" && node === this.focus.standIn),
       },
     }))
     const heading = this.root.querySelector("h1")
     this.surroundings.setAddress(link, entry, heading.dataset.title)
     this.root.dataset.link = link
-    this.files.receive(this.model.content)
     if (this.lesson && lesson !== this.lesson) {
       heading.focus({ preventScroll: true })
       this.surroundings.scrollToTop("instant")
       this.pause = OPENING_PAUSE
     }
     this.lesson = lesson
-    this.mount()
     this.files.send()
     this.surroundings.keeper?.update(keepsake)
     showProgress(this.root, lesson)
     this.tours.update()
     watchRoom(this)
-    if (drawn && !failed) this.surroundings.answers?.recall()
+    if (!failed) this.surroundings.answers?.recall()
     if (failed) toast(this.root, frame.failure, 8000)
 
     if (tick === null || tick !== this.tick) this.ticking = clearTimeout(this.ticking)
@@ -181,7 +155,6 @@ class Page {
         this.ask("tick", [], "tick")
       }, CALM.matches ? Math.max(tick, 500) : tick)
     }
-    this.sendNext()
   }
 
   setPreferences(frame) {
@@ -190,14 +163,10 @@ class Page {
     this.root.dataset.mode = frame.mode
     this.surroundings.setPreferences(frame)
   }
+}
 
-  // New plots arrive just before or just after the content that has slots for them.
-  mount() {
-    for (const slot of this.root.querySelectorAll("[data-plot]")) {
-      const plot = this.plots.get(`${this.lesson}/${slot.dataset.plot}`)
-      if (!plot || slot.firstChild === plot) continue
-      slot.replaceChildren(plot)
-      this.slotSizes.observe(slot)
-    }
-  }
+// Each piece is a line, or the start and stop of a run of the earlier lines.
+function withLines(pieces, before = "") {
+  const lines = before.split("\n")
+  return pieces.flatMap((piece) => (Array.isArray(piece) ? lines.slice(...piece) : piece)).join("\n")
 }

@@ -33,7 +33,7 @@ class Pictures {
 
   async save(format) {
     if (this.isSaving) return
-    const { root, lesson, model, surroundings } = this.page
+    const { root, lesson, content, surroundings } = this.page
     const parts = (format === "gif" && REPLAY_PARTS[lesson]) || PICTURE_PARTS[lesson] || ".card:has(.plot.main)"
     this.parts = `.stage :is(${parts})`
     // The controls are taken out of the page itself for the while, so that they leave no holes.
@@ -53,7 +53,7 @@ class Pictures {
       const blob = await this[format]()
       if (blob) save(blob, `${lesson}.${format}`)
     } catch (error) {
-      toast(root, model.content.frame.failure, 8000)
+      toast(root, content.frame.failure, 8000)
       throw error
     } finally {
       style.remove()
@@ -97,13 +97,14 @@ class Pictures {
   }
 
   async picture() {
-    const { root, drawnPlots } = this.page
+    const { root, plots } = this.page
     await document.fonts.ready
     // One frame for the layout, and one for the plots to follow it.
     for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame)
-    await Promise.all(drawnPlots.map((plot) => plot.ready))
+    await plots.updated
+    await Promise.all(plots.drawn.map((plot) => plot.ready))
     const parts = [...root.querySelectorAll(this.parts)].filter((part) => part.offsetWidth && !part.parentNode.closest(this.parts))
-    return new VectorPicture(parts, drawnPlots, root.querySelector("h1").textContent)
+    return new VectorPicture(parts, plots.drawn, root.querySelector("h1").textContent)
   }
 
   // An image counts as loaded before the fonts inside it are, and until then its text is blank.

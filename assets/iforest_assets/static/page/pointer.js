@@ -13,7 +13,7 @@ class Pointer {
   constructor(page) {
     this.page = page
     const on = (name, handle) => page.root.addEventListener(name, (event) => {
-      const plot = this.press?.plot ?? page.drawnPlots.find(({ element }) => element === event.target)
+      const plot = this.press?.plot ?? page.plots.drawn.find(({ element }) => element === event.target)
       if (!plot || !listener(plot).actions || !event.isPrimary) return
       const { left, top } = plot.element.getBoundingClientRect()
       handle(plot, [event.clientX - left, event.clientY - top], event)

@@ -3,7 +3,7 @@
 class OwnDocument {
   link = new Link()
 
-  constructor(page, view) {
+  constructor(page) {
     this.page = page
     this.keeper = new Keeper(page, this.link.visit)
     this.answers = new Answers(page, this.link.visit)
@@ -15,19 +15,26 @@ class OwnDocument {
       this.link.travelled()
       page.ask("open", [location.search])
     })
-    onConnectionLost(view, () => {
-      page.root.inert = true
-      this.link.flush()
-      if (this.keeper.isAtRisk) document.getElementById("disconnected").textContent = page.model.content.frame.disconnected_unkept
-      dispatchEvent(new Event("lab-disconnected"))
-    })
-    document.getElementById("starting").remove()
   }
 
-  setPreferences({ lang, dir, style, mode, disconnected }) {
+  // Say so, wait for the server, and reload. The link holds the state.
+  disconnected() {
+    const [banner, { frame }] = [document.getElementById("disconnected"), this.page.content]
+    this.page.root.inert = true
+    this.link.flush()
+    banner.textContent = this.keeper.isAtRisk ? frame.disconnected_unkept : frame.disconnected
+    banner.hidden = false
+    const knock = async () => {
+      const answer = await fetch("assets/icon.svg", { cache: "no-store" }).catch(() => null)
+      if (answer?.ok) location.reload()
+      else setTimeout(knock, 1000)
+    }
+    setTimeout(knock, 1000)
+  }
+
+  setPreferences({ lang, dir, style, mode }) {
     Object.assign(document.documentElement, { lang, dir, style })
     document.documentElement.dataset.mode = mode
-    document.getElementById("disconnected").textContent = disconnected
   }
 
   setAddress(link, entry, title) {
@@ -51,8 +58,9 @@ class OwnDocument {
 }
 
 class OtherDocument {
-  constructor(page) {
+  constructor(page, fontRules) {
     this.page = page
+    this.fontRules = fontRules
     page.root.classList.add("embedded")
     page.root.toggleAttribute("data-unkept") // The storage and the history are not the lab's.
     // Jupyter cannot see that the focus is in a control, and would take Enter for a shortcut.
@@ -74,6 +82,6 @@ class OtherDocument {
   }
 
   fonts() {
-    return this.page.model.fonts
+    return this.fontRules
   }
 }

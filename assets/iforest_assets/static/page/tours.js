@@ -6,7 +6,7 @@ const PREFERENCES = ["lang", "theme"]
 class Tours {
   constructor(page) {
     this.page = page
-    if (page.model.embedded) return
+    if (page.isEmbedded) return
     // One channel for each visit, so that two lectures in one browser keep their own notes.
     this.name = `iforest-lab/notes/${page.surroundings.link.visit}`
     this.channel = new BroadcastChannel(this.name)
@@ -31,7 +31,7 @@ class Tours {
 
   // A tour's clicks must count even if they were made before its next lesson had opened.
   takes(action) {
-    return action === "tour" || (action === "advance" && Boolean(this.page.model.content.notes))
+    return action === "tour" || (action === "advance" && Boolean(this.page.content.notes))
   }
 
   // A lesson's own Next button is not the clicker, except in the first lesson, which is a story.
@@ -43,7 +43,7 @@ class Tours {
   }
 
   update() {
-    const { notes, frame } = this.page.model.content
+    const { notes, frame } = this.page.content
     if (!this.channel) return
     if (notes !== this.told?.notes || frame.style !== this.told?.frame.style) this.tell()
     if (!this.list) return
@@ -52,7 +52,7 @@ class Tours {
   }
 
   tell() {
-    const { notes, frame } = this.page.model.content
+    const { notes, frame } = this.page.content
     this.channel.postMessage((this.told = { notes, frame }))
   }
 

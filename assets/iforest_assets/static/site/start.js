@@ -14,25 +14,24 @@
 
   const worker = new Worker("assets/site/worker.js", { type: "module" })
   worker.postMessage({ query: location.search, bytes: Number(held.dataset.bytes) })
-  const internals = import("../page/bokeh_internals.js")
-  const scriptsLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
   const fail = (error) => {
     label.replaceChildren(Object.assign(document.createElement("b"), { textContent: label.dataset.failed }))
     console.error(error)
   }
 
-  const start = async (first) => {
-    const [{ showDocument }] = await Promise.all([internals, scriptsLoaded])
-    lab = showDocument(first, document.getElementById("lab"), (patch) => worker.postMessage({ patch }))
-    await lab.shown
+  const start = (first) => {
+    starting.remove()
+    page = openLab()
+    page.receive(JSON.parse(first))
+    page.connect((request) => worker.postMessage({ request: JSON.stringify(request) }))
   }
-  let lab
+  let page
 
   worker.onerror = fail
   worker.onmessage = ({ data }) => {
     if (data.progress) progress.value = data.progress
     if (data.error) fail(data.error)
-    if (data.first) start(data.first).catch(fail)
-    if (data.patch) lab.applyPatch(data.patch)
+    if (data.first) start(data.first)
+    if (data.answer) page.receive(JSON.parse(data.answer))
   }
 }

@@ -2,24 +2,21 @@
 
 import { loadPyodide } from "../../pyodide/pyodide.mjs"
 
-const LOCAL = { PANEL_CDN_ROOT: new URL("../vendor/", location).href } // Panel's styles
 let bridge
 
 onmessage = ({ data }) => {
-  if (data.patch) bridge.receive(data.patch)
+  if (data.request) bridge.answer(data.request).then((answer) => postMessage({ answer }))
   else start(data).catch((error) => postMessage({ error: String(error) }))
 }
 
 async function start({ query, bytes }) {
-  const [python, packages] = await Promise.all([loadPyodide({ env: LOCAL }), download("../../python.zip", bytes)])
+  const [python, packages] = await Promise.all([loadPyodide(), download("../../python.zip", bytes)])
   postMessage({ progress: 0.6 })
   python.unpackArchive(packages, "zip", { extractDir: python.sitePackages })
-  for (const [name, progress] of [["numpy", 0.7], ["bokeh.models", 0.8], ["panel", 0.95]]) {
-    python.pyimport(name)
-    postMessage({ progress })
-  }
-  bridge = python.pyimport("iforest_lab.site.bridge").Bridge(query, (patch) => postMessage({ patch }))
-  postMessage({ first: bridge.first })
+  python.pyimport("numpy")
+  postMessage({ progress: 0.8 })
+  bridge = python.pyimport("iforest_lab.site.bridge").Bridge(query)
+  postMessage({ first: bridge.first() })
 }
 
 async function download(path, bytes) {
