@@ -1,4 +1,4 @@
-"""A lab that is open to a class on loopback, and phones that need no browser."""
+"""A lab that is open to a class on loopback, and visitors and phones that need no browser."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from html import unescape
 from typing import NamedTuple
 
+from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
 CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
@@ -29,6 +30,41 @@ def classroom(**popen):
             yield Classroom(link[1], link[0])
         finally:
             process.terminate()
+
+
+class Visitor:
+    """It speaks as static/page/ways_in.js does."""
+
+    async def join(self, address, query=""):
+        await self.load(address, query)
+        return await self.connect()
+
+    async def load(self, address, query=""):
+        self.url = f"{address.replace('http', 'ws')}ws?{query}"
+        page = await AsyncHTTPClient().fetch(f"{address}?{query}", request_timeout=120)
+        self.first = json.loads(re.search(rb'json">(.*?)</script>', page.body)[1])
+        self.ticket = re.search(r'page, "(\w+)"', page.body.decode())[1]
+        self.is_working = self.first["working"]
+        return self
+
+    async def connect(self):
+        self.socket = await websocket_connect(
+            self.url, subprotocols=["iforest-lab", self.ticket], compression_options={}
+        )
+        self.socket.protocol.set_nodelay(True)  # as a browser does
+        return self
+
+    async def ask(self, action, *arguments):
+        request = {"action": action, "arguments": arguments, "lesson": None}
+        await self.socket.write_message(json.dumps(request))
+        answer = json.loads(await self.socket.read_message())
+        self.is_working = answer.get("working", self.is_working)
+        return answer
+
+    async def leave(self):
+        self.socket.close()
+        while await self.socket.read_message() is not None:
+            pass
 
 
 class Phone:

@@ -1,126 +1,124 @@
-"""A class on loopback: python -m tests.benchmarks.load
+"""A class on loopback, in this release and in 0.1.0: python -m tests.benchmarks.load [RUNS]
 
-100 visitors each click once a second for 30 seconds while one more keeps a heavy job running.
-They speak the page's protocol without a browser, so a time is the server's answer, not a repaint.
-The server's memory is read from /proc, so this needs Linux.
+100 visitors join within 10 seconds, and 50 more follow. All then click once a second for 15 seconds,
+while two more keep heavy jobs running and one uploads a table again and again. They speak the page's
+protocol without a browser, so a time is the server's answer, not a repaint. The server's processor
+time and memory are read from /proc, so this needs Linux.
 """
 
 import asyncio
-import json
+import base64
+import os
 import random
 import re
-import subprocess
 import sys
 import time
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 
 import numpy as np
 from tornado.httpclient import AsyncHTTPClient
-from tornado.websocket import websocket_connect
 
-VISITORS, SECONDS = 100, 30
+from tests.benchmarks.baseline import old_and_new_servers
+from tests.benchmarks.old_visitor import OldVisitor
+from tests.classroom import CLASS, Visitor
+
+VISITORS, SECONDS = 150, 15
 CLICKS = {
-    "lesson=cuts": [["cut_once"], ["cut_once"], ["new_tree"], ["pick_middle"], ["step_back"]],
-    "lesson=algorithm": [["advance", 1]],
-    "lesson=score": [["advance", 1]],
-}
+    "lesson=cuts&seed=0": [
+        ["cut_once"], ["cut_once"], ["new_tree"], ["pick_middle"], ["step_back"]
+    ],
+    "lesson=algorithm&seed=0": [["advance", 1]],
+    "lesson=score&seed=0": [["advance", 1]],
+}  # fmt: skip
+HEAVY = "lesson=subsample&scene=all", "lesson=family&seed=0"
 
 
-class Visitor:
-    async def join(self, address, query):
-        page = await AsyncHTTPClient().fetch(f"{address}?{query}", request_timeout=120)
-        token = re.search(r'"token":"([^"]+)"', page.body.decode())[1]
-        url = f"{address.replace('http', 'ws')}ws"
-        self.socket, self.number = await websocket_connect(url, subprotocols=["bokeh", token]), 0
-        self.socket.protocol.set_nodelay(True)  # as a browser does
-        await self.read("ACK")
-        await self.send("PULL-DOC-REQ", {})
-        self.page = re.search(r'ReactiveESM", ?"id": ?"([^"]+)"', await self.read('"roots"'))[1]
-        await self.raise_event("document_ready")
-        return self
-
-    async def send(self, kind, content):
-        for frame in {"msgid": str(random.random()), "msgtype": kind}, {}, content:
-            await self.socket.write_message(json.dumps(frame))
-
-    async def read(self, sign):
-        while True:
-            frame = await self.socket.read_message()
-            if frame is None or '"ERROR"' in str(frame)[:200]:
-                raise ConnectionError(frame)
-            if isinstance(frame, str) and sign in frame:
-                return frame
-
-    async def raise_event(self, name, **values):
-        event = {
-            "type": "event",
-            "name": name,
-            "values": {"type": "map", "entries": [*values.items()]},
-        }
-        message = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        await self.send("PATCH-DOC", {"events": [message]})
-
-    async def ask(self, action, *arguments):
-        self.number += 1
-        request = {"action": action, "arguments": arguments, "lesson": None, "number": self.number}
-        data = {"type": "map", "entries": list(request.items())}
-        await self.raise_event("data_event", model={"id": self.page}, data=data)
-        return await self.read('"answered"')
+def processor_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-async def student(visitor, clicks, waits):
-    start, clicks = time.perf_counter() + random.random(), cycle(clicks)
-    for second in range(SECONDS):
+async def join_late(kind, address, query, delay):
+    """The visitor, and the time until they have all that a picture needs."""
+    await asyncio.sleep(delay)
+    start = time.perf_counter()
+    visitor = await kind().join(address, query)
+    for script in ("lab.js", "bokeh.js") * (kind is Visitor):
+        options = {"decompress_response": False, "headers": {"Accept-Encoding": "gzip"}}
+        await AsyncHTTPClient().fetch(f"{address}assets/{script}", **options)
+    return visitor, time.perf_counter() - start
+
+
+async def student(visitor, clicks, seconds):
+    """A wait counts from when the click was due, so that a slow server cannot thin the clicks."""
+    start, clicks, waits = time.perf_counter() + random.random(), cycle(clicks), []
+    for second in range(seconds):
         await asyncio.sleep(start + second - time.perf_counter())
         await visitor.ask(*next(clicks))
         waits.append(time.perf_counter() - start - second)
+    return waits
 
 
-async def heavy(visitor):
-    """Thirteen forests of up to 4,096 rows, over and over."""
-    stop, jobs = time.perf_counter() + SECONDS, 0
+async def finish(visitor, stop):
+    while visitor.is_working and time.perf_counter() < stop:
+        await visitor.ask("work")
+
+
+async def heavy(visitor, stop):
     while time.perf_counter() < stop:
-        answer = await visitor.ask("next_seed")
-        while re.search(r'"working", ?true', answer):
-            answer = await visitor.ask("work")
-        jobs += 1
-    return jobs
+        await visitor.ask("next_seed")
+        await finish(visitor, stop)
 
 
-async def lesson(address, megabytes):
-    queries = [list(CLICKS)[i % len(CLICKS)] for i in range(VISITORS)]
-    visitors = [await Visitor().join(address, query) for query in queries]
-    busy, waits = await Visitor().join(address, "lesson=subsample&scene=all"), []
-    students = (
-        student(v, CLICKS[query], waits) for v, query in zip(visitors, queries, strict=True)
+async def uploader(visitor, stop):
+    """The largest table that a class may send: 200,000 cells."""
+    rows = np.random.default_rng(0).normal(size=(19_000, 10))
+    table = "\n".join([",".join("abcdefghij"), *(",".join(map("{:.4f}".format, r)) for r in rows)])
+    for origin in map(str, count()):
+        if time.perf_counter() > stop:
+            return
+        await visitor.ask("begin_upload", "table.csv", len(table), "table", origin)
+        await visitor.ask("add_to_upload", origin, 0, base64.b64encode(table.encode()).decode())
+        await finish(visitor, stop)
+
+
+async def lecture(kind, address, pid):
+    AsyncHTTPClient.configure(None, max_clients=VISITORS)
+    # The three busy ones have seats too.
+    queries = [query for query, _ in zip(cycle(CLICKS), range(VISITORS - 3))]
+    before = processor_seconds(pid)
+    joining = (join_late(kind, address, query, i / 10) for i, query in enumerate(queries[:100]))
+    visitors, joins = map(list, zip(*await asyncio.gather(*joining), strict=True))
+    join_cost = (processor_seconds(pid) - before) / 100
+
+    def clicking(seconds):
+        return [student(v, CLICKS[q], seconds) for v, q in zip(visitors, queries, strict=False)]
+
+    before = processor_seconds(pid)
+    await asyncio.gather(*clicking(5))
+    click_cost = (processor_seconds(pid) - before) / 500
+
+    visitors += [await kind().join(address, query) for query in queries[100:]]
+    busy = [await kind().join(address, query) for query in (*HEAVY, "lesson=explain")]
+    stop = time.perf_counter() + SECONDS
+    work = [heavy(visitor, stop) for visitor in busy[:2]]
+    work += [uploader(busy[2], stop)] * (kind is Visitor)
+    waits, _ = await asyncio.gather(asyncio.gather(*clicking(SECONDS)), asyncio.gather(*work))
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]
+    seconds = join_cost, max(joins), click_cost, *np.percentile(waits, [50, 95])
+    return [*(1000 * np.array(seconds)), int(peak) / 1000]
+
+
+def main(runs="1"):
+    print(
+        "| Release | A join's CPU, ms | Slowest join, ms | A click's CPU, ms | Wait, median", end=""
     )
-    jobs, *_ = await asyncio.gather(heavy(busy), *students)
-    median, p95 = 1000 * np.percentile(waits, [50, 95])
-    print(f"{len(waits)} clicks beside {jobs} heavy jobs: median {median:.0f} ms, p95 {p95:.0f} ms")
-    print(f"memory at the peak: {megabytes('VmHWM')} MB")
-    for visitor in *visitors, busy:
-        visitor.socket.close()
-    await asyncio.sleep(50)
-    print(f"memory 50 s after they left: {megabytes('VmRSS')} MB")
-
-
-def main():
-    command = [sys.executable, "-m", "iforest_lab", "serve", "--no-browser", "--port", "0"]
-    command += ["--classroom", "--host", "127.0.0.1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-
-        def megabytes(field):
-            status = Path(f"/proc/{server.pid}/status").read_text()
-            return int(re.search(rf"{field}:\s*(\d+)", status)[1]) // 1000
-
-        try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            print(f"memory at the start: {megabytes('VmRSS')} MB")
-            asyncio.run(lesson(address, megabytes))
-        finally:
-            server.terminate()
+    print(" | Wait, p95 | Peak MB |\n|---|---|---|---|---|---|---|")
+    for release, address, pid in old_and_new_servers(*CLASS, runs=int(runs)):
+        figures = asyncio.run(lecture(Visitor if release == "now" else OldVisitor, address, pid))
+        print(f"| {release} | {' | '.join(f'{figure:,.1f}' for figure in figures)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

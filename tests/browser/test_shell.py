@@ -114,3 +114,30 @@ def test_a_fault_in_drawing_is_owned_up_to_and_the_page_carries_on(new_tab):
         expect(tab.page.get_by_text("The lab could not draw this.")).to_be_visible()
         tab.press("Cut once")
         assert "&cut=2" in tab.link()
+
+
+# The socket connects as usual, but the page hears of it only when `letIn` is called.
+LATE_SOCKET = """window.WebSocket = class extends WebSocket {
+    set onopen(tell) { this.addEventListener("open", () => (window.letIn = tell)) }
+}"""
+
+
+def test_the_picture_needs_no_socket_and_an_early_press_is_heard_and_then_carried_out(
+    new_tab, address
+):
+    tab = new_tab(address)
+    tab.page.add_init_script(LATE_SOCKET)
+    tab.page.goto(f"{address}?lesson=cuts&cut=1")
+    tab.page.wait_for_function("window.letIn && window.Bokeh?.index.roots[2]?.has_finished()")
+    assert len(tab.layers("plane", "Scatter")[0]["x"]) == 30
+    canvas = tab.page.locator("#plot-plane canvas").first.element_handle()
+    box = canvas.bounding_box()
+
+    tab.button("Cut once").click()
+    expect(tab.button("Cut once")).to_have_attribute("data-pending", "")
+    expect(tab.page.get_by_text("Growing the forest…")).to_be_visible()
+    expect(tab.status).to_contain_text("Cut 1 fell")
+    tab.page.evaluate("letIn()")
+    expect(tab.ready().status).to_contain_text("Cut 2 fell")
+    expect(tab.button("Cut once")).not_to_have_attribute("data-pending", "")
+    assert canvas.bounding_box() == box

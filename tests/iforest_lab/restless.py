@@ -4,6 +4,8 @@ import json
 
 from bs4 import BeautifulSoup
 
+from tests.iforest_lab.visits import data_of
+
 
 def press(rng, markup):
     """The request of one control. Never Download, which would reach another host."""
@@ -42,8 +44,8 @@ def point(rng, plots):
         return None
     plot = rng.choice(listening)
     gesture, action = rng.choice(list(plot.tags[1].items()))
-    sources = [layer.data_source for layer in plot.renderers if layer.data_source.tags]
-    marks = [int(mark) for source in sources for mark in source.data["id"]]
+    sources = [layer.data_source for layer in plot.renderers]
+    marks = [int(mark) for one in sources if "tags" in vars(one) for mark in data_of(one)["id"]]
     mark = rng.choice(marks) if marks and (gesture == "drag" or rng.random() < 0.7) else None
     place = [rng.uniform(axis.start, axis.end) for axis in (plot.x_range, plot.y_range)]
     return (action, mark) if gesture == "hover" else (action, mark, *place)

@@ -4,6 +4,8 @@ import re
 from html import unescape
 from urllib.parse import parse_qsl
 
+import numpy as np
+
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.ui.templates import page
 from iforest_lab.ui.visit import Visit
@@ -38,3 +40,8 @@ def words(markup):
 def status(lab):
     """The sentence under the picture."""
     return words(re.search(r'role="status">(.*?)</div>', html(lab), re.DOTALL).group(1))
+
+
+def data_of(source):
+    """The columns of one layer of a plot."""
+    return {name: np.asarray(column).tolist() for name, column in source.data.items()}

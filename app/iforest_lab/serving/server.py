@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import ctypes
 import gc
+import logging
 import platform
 import socket
 import threading
@@ -91,7 +92,10 @@ async def _run(address: Address, started: Callable[[str], object]) -> None:
         visitors.invitation = classroom.invite(
             first, [url for url in others if "//127." not in url]
         )
-    await asyncio.gather(_warm_up(visitors), _free_memory(visitors))
+    try:
+        await asyncio.gather(_warm_up(visitors), _free_memory(visitors))
+    finally:
+        logging.disable()  # The requests that Ctrl+C cuts short are no errors.
 
 
 def _no_log(_: RequestHandler) -> None:

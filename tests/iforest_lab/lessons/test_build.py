@@ -22,7 +22,7 @@ from iforest_lab.lessons.build.readings import FLAG_FROM, FRAME, PSI, ROWS, TREE
 from iforest_lab.lessons.build.state import Build
 from iforest_lab.messages import number
 from iforest_lab.messages.preferences import LANGUAGES
-from tests.iforest_lab.visits import html, settle, start, status, visit, words
+from tests.iforest_lab.visits import data_of, html, settle, start, status, visit, words
 
 OPTIONS = [(step, option) for step in QUESTIONS for option in QUESTIONS[step].options]
 SOLVED = "".join(question.letter("right") for question in QUESTIONS.values())
@@ -174,7 +174,7 @@ def test_neither_the_place_nor_the_length_of_an_option_gives_it_away():
 def test_a_step_asks_before_it_shows(step):
     lab, view = visit(f"lesson=build&step={step}"), CURRICULUM.new_view("build")
     view.draw(lab.lesson)
-    dots, lines = (layer.data_source.data for layer in view.plots["strips"].renderers[:2])
+    dots, lines = (data_of(layer.data_source) for layer in view.plots["strips"].renderers[:2])
     assert status(lab).startswith("Choose")
     assert len(dots["x"]) == ROWS  # one strip, to compare the answer with
     assert (min(dots["x"]) > 0) == (step == "sign" or step in LINES)

@@ -56,7 +56,7 @@ def test_they_follow_the_learner_through_four_lessons_and_each_has_a_link():
             assert status(again) == status(lab)
             view = CURRICULUM.new_view(key)
             view.draw(again.lesson)
-            assert view.plots["plane"].left[0].axis_label.text == "Weight (kg)"
+            assert view.plots["plane"].left[0].axis_label == "Weight (kg)"
 
 
 def test_two_columns_of_the_open_table_can_be_chosen():

@@ -11,7 +11,7 @@ from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.streams.detectors import FEATURES
 from iforest_lab.lessons.streams.labels import place_names
 from iforest_lab.plots import theme
-from tests.iforest_lab.visits import html, settle, start, status, visit, words
+from tests.iforest_lab.visits import data_of, html, settle, start, status, visit, words
 
 
 def marks(layer):
@@ -24,7 +24,7 @@ def check_every_step(lesson):
     lanes, lag = CURRICULUM.new_view("streams")._lanes, lesson.setup.lag
     lanes.draw(lesson)
     (lane, at), (false_lane, false_at) = marks(lanes._true), marks(lanes._false)
-    colours = lanes._events.source.data["fill_color"]
+    colours = data_of(lanes._events.source)["fill_color"]
     counted = [e for e, c in zip(lesson.series.events, colours, strict=True) if c == theme.ODD]
     for lesson.step in range(STEPS + 1):
         text, now = CURRICULUM.text_of(lesson), lesson.step
@@ -125,7 +125,7 @@ def test_cancel_is_acknowledged_and_leaves_no_scores_of_another_series():
         lab.handle(*request)
         view.draw(lab.lesson)
     assert status(lab).startswith("Cancelled")
-    assert not view._lanes._curves[1].source.data["x"]
+    assert not data_of(view._lanes._curves[1].source)["x"]
     lab.handle("cancel", False)
     assert "drift to a new level on day 11" in status(settle(lab))
 

@@ -16,7 +16,7 @@ from iforest_lab.lessons.subsample.state import Subsample
 from iforest_lab.lessons.subsample.text import counted
 from iforest_lab.lessons.subsample.trials import LINES, PRESETS, N, dataset, outcome, trial
 from iforest_lab.ui import links
-from tests.iforest_lab.visits import html, start, status, visit, words
+from tests.iforest_lab.visits import data_of, html, start, status, visit, words
 
 SEEDS = range(6)
 view_of = cache(CURRICULUM.new_view)
@@ -27,7 +27,7 @@ def marks(lab, name, glyph="Scatter"):
     view = view_of("subsample")
     view.draw(lab.lesson)
     layers = view.plots[name].renderers
-    return [layer.data_source.data for layer in layers if type(layer.glyph).__name__ == glyph]
+    return [data_of(layer.data_source) for layer in layers if layer.glyph.kind == glyph]
 
 
 def whole_data(**fields):

@@ -1,3 +1,5 @@
+import json
+
 import panel as pn
 import pytest
 
@@ -8,8 +10,9 @@ from tests.iforest_lab.visits import words
 def test_a_lesson_is_a_panel_object_with_the_settings_that_it_was_given():
     shown = iforest_lab.lesson("cuts", cut=3, data="ring", point=7, tree=12, seed=3, theme="dark")
     assert isinstance(shown, pn.viewable.Viewable)
-    assert "Cut 3 fell at y = 0.06" in words(shown.content["html"])
-    assert shown.content["frame"]["theme"] == "dark"
+    answer = json.loads(shown.answer)
+    assert "Cut 3 fell at y = 0.06" in words(*answer["html"])
+    assert answer["frame"]["theme"] == "dark"
 
 
 @pytest.mark.parametrize(
