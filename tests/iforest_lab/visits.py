@@ -4,8 +4,6 @@ import re
 from html import unescape
 from urllib.parse import parse_qsl
 
-import numpy as np
-
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.ui.templates import page
 from iforest_lab.ui.visit import Visit
@@ -44,4 +42,4 @@ def status(lab):
 
 def data_of(source):
     """The columns of one layer of a plot."""
-    return {name: np.asarray(column).tolist() for name, column in source.data.items()}
+    return {name: column.values.tolist() for name, column in source.data.items()}

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,20 +56,23 @@ def _changed(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     return changed
 
 
-class Column:
+class Column(NamedTuple):
     """One column of a layer's data. Unlike arrays, two columns are simply equal or not."""
 
-    def __init__(self, values: np.ndarray[Any, Any]) -> None:
-        self._form, self._bytes = (values.shape, values.dtype), values.tobytes()
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    content: bytes
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Column) and vars(self) == vars(other)
+    @classmethod
+    def of(cls, values: np.ndarray[Any, Any]) -> Column:
+        return cls(values.shape, values.dtype, values.tobytes())
 
-    def __array__(self, dtype: None = None, copy: None = None) -> np.ndarray[Any, Any]:
-        return np.ndarray(*self._form, buffer=self._bytes)
+    @property
+    def values(self) -> np.ndarray[Any, Any]:
+        return np.ndarray(self.shape, self.dtype, self.content)
 
     def encoded(self) -> object:
-        values = np.asarray(self)
+        values = self.values
         if values.dtype.kind == "U":
             return values.tolist()
         if values.ndim == 3:

@@ -17,7 +17,7 @@ TAG: dict[str, Any] = {
     "padding": (5, 3),
     "border_radius": 5,
 }
-_EMPTY = Column(np.empty(0))
+_EMPTY = Column.of(np.empty(0))
 
 
 class Marks:
@@ -36,21 +36,20 @@ class Marks:
         )
         layer.level = "overlay" if overlay else "glyph"
         plot.renderers.append(layer)
-        self.source.data = dict.fromkeys(self._columns, _EMPTY)
+        self.show()
 
     def show(self, **data: Any) -> None:
         """Show these marks, or none. A single value serves all."""
-        arrays = [_themed(np.atleast_1d(data[name] if data else [])) for name in self._columns]
-        (count,) = {len(array) for array in arrays} - {1} or {1}
-        self.source.data = {
-            name: Column(array if len(array) == count else array.repeat(count))
-            for name, array in zip(self._columns, arrays, strict=True)
-        }
-
-
-def _themed(array: Any) -> Any:
-    is_dark_text = array.dtype.kind == "U" and preferences.current().theme == "dark"
-    return np.array([themed(word) for word in array.tolist()], str) if is_dark_text else array
+        if not data:
+            self.source.data = dict.fromkeys(self._columns, _EMPTY)
+            return
+        arrays = {name: np.array(data[name], ndmin=1, copy=None) for name in self._columns}
+        (count,) = set(map(len, arrays.values())) - {1} or {1}
+        columns = self.source.data = {}
+        for name, array in arrays.items():
+            if name.endswith("color") and preferences.current().theme == "dark":
+                array = np.array([themed(colour) for colour in array.tolist()], str)
+            columns[name] = Column.of(array if len(array) == count else array.repeat(count))
 
 
 def text_marks(plot: Model, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:

@@ -16,7 +16,7 @@ from tests.iforest_lab.visits import data_of, html, settle, start, status, visit
 
 def marks(layer):
     """The detector and the step of each alarm that is drawn."""
-    x, y = (np.array(layer.source.data[name]) for name in "xy")
+    x, y = (layer.source.data[name].values for name in "xy")
     return (2 - y // 23).astype(int), (x * STEPS_A_DAY).astype(int)
 
 
