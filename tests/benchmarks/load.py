@@ -1,9 +1,9 @@
 """A class on loopback, in this release and in 0.1.0: python -m tests.benchmarks.load [RUNS]
 
-100 visitors join within 10 seconds, and 50 more follow. All then click once a second for 15 seconds,
-while two more keep heavy jobs running and one uploads a table again and again. They speak the page's
-protocol without a browser, so a time is the server's answer, not a repaint. The server's processor
-time and memory are read from /proc, so this needs Linux.
+100 visitors join within 10 seconds, and 50 more follow. For 15 seconds, two of them keep heavy
+jobs running, one uploads a table again and again, and the others click once a second. They speak
+the page's protocol without a browser, so a time is the server's answer, not a repaint. The server's
+processor time and memory are read from /proc, so this needs Linux.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ import random
 import re
 import sys
 import time
-from itertools import count, cycle
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +48,12 @@ async def join_late(kind, address, query, delay):
         options = {"decompress_response": False, "headers": {"Accept-Encoding": "gzip"}}
         await AsyncHTTPClient().fetch(f"{address}assets/{script}", **options)
     return visitor, time.perf_counter() - start
+
+
+async def hurried(visitor, clicks):
+    """Ten clicks with no pause, to find the rate at which the server is saturated."""
+    for click in islice(cycle(clicks), 10):
+        await visitor.ask(*click)
 
 
 async def student(visitor, clicks, seconds):
@@ -92,19 +98,18 @@ async def lecture(kind, address, pid):
     visitors, joins = map(list, zip(*await asyncio.gather(*joining), strict=True))
     join_cost = (processor_seconds(pid) - before) / 100
 
-    def clicking(seconds):
-        return [student(v, CLICKS[q], seconds) for v, q in zip(visitors, queries, strict=False)]
-
     before = processor_seconds(pid)
-    await asyncio.gather(*clicking(5))
-    click_cost = (processor_seconds(pid) - before) / 500
+    await asyncio.gather(*(hurried(v, CLICKS[q]) for v, q in zip(visitors, queries, strict=False)))
+    click_cost = (processor_seconds(pid) - before) / 1000
 
     visitors += [await kind().join(address, query) for query in queries[100:]]
     busy = [await kind().join(address, query) for query in (*HEAVY, "lesson=explain")]
     stop = time.perf_counter() + SECONDS
     work = [heavy(visitor, stop) for visitor in busy[:2]]
-    work += [uploader(busy[2], stop)] * (kind is Visitor)
-    waits, _ = await asyncio.gather(asyncio.gather(*clicking(SECONDS)), asyncio.gather(*work))
+    if kind is Visitor:  # 0.1.0 is spared this.
+        work.append(uploader(busy[2], stop))
+    students = (student(v, CLICKS[q], SECONDS) for v, q in zip(visitors, queries, strict=True))
+    waits, _ = await asyncio.gather(asyncio.gather(*students), asyncio.gather(*work))
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]
     seconds = join_cost, max(joins), click_cost, *np.percentile(waits, [50, 95])
     return [*(1000 * np.array(seconds)), int(peak) / 1000]

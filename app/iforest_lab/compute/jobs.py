@@ -1,18 +1,10 @@
 """Long work, done a slice at a time so that it shows progress and can be dropped."""
 
-import asyncio
-import sys
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import partial
 
 from iforest.utils.progress import Steps
 
 SLICE_SECONDS = 0.08
-# All visitors' slices queue for one thread, so heavy work never takes more than one core.
-_worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="jobs")
 
 
 class Job[T]:
@@ -41,19 +33,3 @@ class Job[T]:
         except Exception:
             self.done = True
             raise
-
-
-async def in_background(work: Callable[[], None], waits: bool) -> None:
-    """Do a slice of work without holding up other visitors. Pyodide has no threads, or others."""
-    if sys.platform == "emscripten":
-        work()
-    else:
-        threads, task = (None, work) if waits else (_worker, partial(_work_then_rest, work))
-        await asyncio.get_running_loop().run_in_executor(threads, copy_context().run, task)
-
-
-def _work_then_rest(work: Callable[[], None]) -> None:
-    """Time that a slice spent waiting means that clicks need the processor, so rest as long."""
-    start = time.monotonic() - time.thread_time()
-    work()
-    _worker.submit(time.sleep, min(max(time.monotonic() - time.thread_time() - start, 0), 0.5))

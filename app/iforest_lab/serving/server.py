@@ -7,6 +7,7 @@ import gc
 import logging
 import platform
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -46,6 +47,8 @@ def serve(address: Address, open_browser: bool, link: str) -> None:
     def started(url: str) -> None:
         announce(url + link)
         gc.freeze()  # or each full collection would go through all that has been imported
+        # A click lets go of Python's lock many times, and would wait 5 ms for long work each time.
+        sys.setswitchinterval(0.0003)
         if address.class_host:  # With a class connected, it would still stall them for a second.
             gc.set_threshold(20_000, 10, 200)
             lecturer.hand_over(url, link, open_browser)

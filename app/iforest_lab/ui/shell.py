@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from iforest_lab.compute import jobs
+from iforest_lab.compute import background, jobs
 from iforest_lab.messages import plain, preferences, say
 from iforest_lab.plots import theme
 from iforest_lab.plots.encoding import Encoder
@@ -74,16 +74,18 @@ class Shell:
         }
 
     async def begin_work(self) -> None:
-        """New work gets its first slice at once, so that quick work shows no progress bar."""
+        """New work gets a slice at once, if it can, so that quick work shows no progress bar."""
         deadline = time.monotonic() + jobs.SLICE_SECONDS / 2
-        while (job := self.visit.lesson.job) and not job.started and time.monotonic() < deadline:
+        while (job := self.visit.lesson.job) and not (job.started or job.waits):
+            if background.is_busy() or time.monotonic() > deadline:
+                return
             await self.work()
 
     async def work(self) -> None:
         """Give long work one slice, off the thread that answers the visitors."""
         if job := self.visit.lesson.job:
             with preferences.using(self.visit.preferences):
-                await jobs.in_background(partial(self.visit.handle, "work"), job.waits)
+                await background.run(partial(self.visit.handle, "work"), job.waits)
 
     async def _carry_out(self, action: str, arguments: list[Any], lesson: str | None) -> None:
         if action == "invite" and self._invitation:  # for this tab's "Join" dialog alone
