@@ -1,5 +1,6 @@
 """From a path length to a score, and back (Liu, Ting and Zhou, 2008, section 2)."""
 
+from functools import lru_cache
 from typing import overload
 
 import numpy as np
@@ -29,6 +30,8 @@ def c(n: int | Ints, exact: bool = True) -> float | Floats:
     c(n) = 2 H(n - 1) - 2 (n - 1) / n, with c(1) = 0 and c(2) = 1. With `exact=False`, H(i) is
     estimated as ln(i) + 0.5772, as the paper suggests. That is poor for small n, as in most leaves.
     """
+    if isinstance(n, int | np.integer) and n > 1:
+        return _c_of_one(int(n), exact)
     sizes = np.asarray(n)
     if sizes.dtype.kind not in "iuf" or not np.all((sizes >= 0) & (sizes == np.floor(sizes))):
         raise ValueError(f"n must be a whole number of rows, not {n!r}")
@@ -36,6 +39,12 @@ def c(n: int | Ints, exact: bool = True) -> float | Floats:
     harmonic = _harmonic(i) if exact else np.log(i) + np.euler_gamma
     depth: Floats = np.where(sizes > 2, 2 * harmonic - 2 * i / (i + 1), 1.0 * (sizes == 2))
     return depth if depth.ndim else float(depth)
+
+
+@lru_cache(maxsize=_TABLE_SIZE)
+def _c_of_one(n: int, exact: bool) -> float:
+    """For one number, NumPy's calls cost far more than their arithmetic."""
+    return float(c(np.array(n), exact))
 
 
 def score(path_length: ArrayLike, typical: float, out: Floats | None = None) -> Floats:

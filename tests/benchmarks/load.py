@@ -31,6 +31,7 @@ CLICKS = {
     "lesson=algorithm&seed=0": [["advance", 1]],
     "lesson=score&seed=0": [["advance", 1]],
 }  # fmt: skip
+PIECE_BYTES = 3 << 17  # as in static/page/files.js
 HEAVY = "lesson=subsample&scene=all", "lesson=family&seed=0"
 
 
@@ -85,7 +86,9 @@ async def uploader(visitor, stop):
         if time.perf_counter() > stop:
             return
         await visitor.ask("begin_upload", "table.csv", len(table), "table", origin)
-        await visitor.ask("add_to_upload", origin, 0, base64.b64encode(table.encode()).decode())
+        for start in range(0, len(table), PIECE_BYTES):
+            piece = base64.b64encode(table[start : start + PIECE_BYTES].encode()).decode()
+            await visitor.ask("add_to_upload", origin, start, piece)
         await finish(visitor, stop)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from iforest.engine.record import Nodes
-from iforest.utils.arrays import Bools, Floats
+from iforest.utils.arrays import Bools, Floats, Ints
 from iforest_lab.messages import label
 from iforest_lab.plots import theme
 from iforest_lab.plots.marks import TAG, Marks, add_grid, blank_plot, count_axis, span, text_marks
@@ -69,6 +69,7 @@ class TreePlot:
         )
         self._labels = text_marks(plot, "x y text background_fill_color", **TAG)
         self._laid_out: tuple[Nodes, list[int]] | None = None
+        self._nodes_shown: object = None
 
     def show(
         self,
@@ -93,22 +94,9 @@ class TreePlot:
         self._limit.show(y=[height_limit] if height_limit else [])
 
         node = np.flatnonzero(self._drawn if grown is None else self._drawn & grown)
-        parent, is_leaf = tree.parent[node], ~tree.is_cut[node]
-        self._edges.show(x0=x[parent], y0=y[parent], x1=x[node], y1=y[node])
-        self.nodes.show(
-            x=x[node],
-            y=y[node],
-            id=node,
-            marker=np.where(is_leaf, "square", "circle"),
-            size=np.where(is_leaf, 9, 7) - 2 * (n_tips > 34),
-            fill_color=np.where(is_leaf, theme.POINT, theme.FAINT),
-        )
-        folded = node[self._tips[node] & ~is_leaf]
-        self._wedges.show(
-            x=(x[folded, None] + [-0.45, 0, 0.45]).ravel(),
-            y1=self._deepest[folded].repeat(3),
-            y2=np.c_[self._deepest[folded], y[folded], self._deepest[folded]].ravel(),
-        )
+        if self._nodes_shown != (shown := (self._laid_out, node.tolist())):
+            self._nodes_shown = shown
+            self._show_nodes(tree, node)
 
         walked = list(path[: lit + 1])
         self._path.show(x=x[walked], y=y[walked])
@@ -128,5 +116,24 @@ class TreePlot:
             x=x[named],
             y=y[named],
             text=list((labels or {}).values()),
-            background_fill_color=np.where(np.isin(named, walked), theme.CUT, theme.POINT),
+            background_fill_color=[theme.CUT if n in walked else theme.POINT for n in named],
+        )
+
+    def _show_nodes(self, tree: Nodes, node: Ints) -> None:
+        x, y = self._x, tree.depth
+        parent, is_leaf = tree.parent[node], ~tree.is_cut[node]
+        self._edges.show(x0=x[parent], y0=y[parent], x1=x[node], y1=y[node])
+        self.nodes.show(
+            x=x[node],
+            y=y[node],
+            id=node,
+            marker=np.where(is_leaf, "square", "circle"),
+            size=np.where(is_leaf, 9, 7) - 2 * (self._tips.sum() > 34),
+            fill_color=np.where(is_leaf, theme.POINT, theme.FAINT),
+        )
+        folded = node[self._tips[node] & ~is_leaf]
+        self._wedges.show(
+            x=(x[folded, None] + [-0.45, 0, 0.45]).ravel(),
+            y1=self._deepest[folded].repeat(3),
+            y2=np.c_[self._deepest[folded], y[folded], self._deepest[folded]].ravel(),
         )

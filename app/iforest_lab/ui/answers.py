@@ -8,7 +8,7 @@ type Answer = dict[str, Any]
 
 
 def to_json(answer: Answer) -> str:
-    return json.dumps(answer, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return json.dumps(answer, allow_nan=False, separators=(",", ":"))
 
 
 def changed(now: Mapping[str, Any], before: Mapping[str, Any]) -> Answer:
@@ -24,7 +24,7 @@ def line_changes(text: str, before: str) -> list[str | list[int]]:
     if not before:
         return [text]
     old = before.split("\n")
-    places = {line: place for place, line in enumerate(old)}
+    places = dict(zip(old, range(len(old)), strict=True))
     pieces: list[str | list[int]] = []
     run: list[int] = []
     for line in text.split("\n"):

@@ -12,7 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from iforest_lab.lessons import CURRICULUM
+from iforest_lab.plots.encoding import Encoder
 from iforest_lab.ui import links
+from iforest_lab.ui.answers import to_json
 from tests.iforest_lab.restless import point, press
 from tests.iforest_lab.visits import html, start, visit, words
 
@@ -40,7 +42,9 @@ view_of = cache(CURRICULUM.new_view)
 def show(lab):
     """Draw the lab as it is while long work is under way, and a little later."""
     for _ in range(2):
-        view_of(lab.lesson.key).draw(lab.lesson)
+        view = view_of(lab.lesson.key)
+        view.draw(lab.lesson)
+        to_json(Encoder(view.plots).whole())  # JSON has no NaN or infinity.
         stage = html(lab).split('<div class="below">')[0]
         assert not re.search(r"\b(nan|inf|None(?! of))\b", words(stage))
         lab.handle("work")

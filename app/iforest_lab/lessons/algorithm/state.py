@@ -77,11 +77,15 @@ class Algorithm(PointLesson):
     def score(self) -> float:
         return float(self.forest.anomaly_score(self.x)[0])
 
+    @derived_from("forest", "point")
+    def all_depths(self) -> Floats:
+        return self.forest.path_length_by_tree(self.x).ravel()
+
     @property
     def depths(self) -> Floats:
         """The point's h in each tree that has been walked to its leaf."""
         walked = sum(moment.line == "leaf" for moment in self.moments[: self.step])
-        return self.forest.path_length_by_tree(self.x).ravel()[:walked]
+        return self.all_depths[:walked]
 
     @property
     def animation(self) -> Animation | None:

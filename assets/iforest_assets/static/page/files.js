@@ -1,6 +1,6 @@
 // Files to and from the lesson, in pieces, so that a large one shows progress and blocks no one.
 
-const PIECE_BYTES = 3 << 19
+const PIECE_BYTES = 3 << 17
 
 class Files {
   byOrigin = new Map() // those that the lesson may ask for
