@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from iforest.utils.arrays import Floats
 from iforest_lab.plots.models import Model, with_parts
 
-_LONG = 400  # A column of more numbers than this is worth packing.
+_LONG = 128  # A column of more numbers than this is worth packing.
+_STEPS = 2**16 - 1
+_FINEST = 500  # The middle third of a rounded column spans at least this many steps.
 
 
 class Encoder:
@@ -77,9 +80,27 @@ class Column(NamedTuple):
             return values.tolist()
         if values.ndim == 3:
             return [_packed(image) for image in values]
-        if len(values) <= _LONG and np.isfinite(values).all():  # JSON has no NaN.
-            return values.astype(float).tolist()
-        return _packed(values.astype("<f4"))
+        values = values.astype("<f8")
+        if not np.isfinite(values).all():  # JSON has no NaN.
+            return _packed(values)
+        return values.tolist() if len(values) <= _LONG else _rounded(values)
+
+
+def _rounded(values: Floats) -> dict[str, object]:
+    """Two bytes for each number, if that moves none of them by enough to be seen.
+
+    They are the differences between neighbours, which compress well for a curve or for ids.
+    """
+    low, lower, upper, high = np.sort(values)[np.linspace(0, len(values) - 1, 4).astype(int)]
+    step = (high - low) / _STEPS
+    if (values % 1 == 0).all():  # They may be ids.
+        step, is_close = 1.0, high - low <= _STEPS
+    else:
+        is_close = 0 < step * _FINEST <= upper - lower
+    if not is_close:
+        return _packed(values)
+    steps = np.rint((values - low) / step).astype("<u2")
+    return _packed(np.diff(steps, prepend=np.uint16(0))) | {"low": low, "step": step}
 
 
 def _packed(array: np.ndarray[Any, Any]) -> dict[str, object]:

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from iforest_lab.lessons import CURRICULUM
-from iforest_lab.plots.encoding import Encoder
+from iforest_lab.plots.encoding import Column, Encoder
 from iforest_lab.plots.marks import Marks, blank_plot
 from iforest_lab.ui.answers import line_changes, to_json
 from iforest_lab.ui.shell import Shell
@@ -91,6 +91,8 @@ def decoded(value, models):
     match value:
         case {"model": place}:
             return models[place]
+        case {"low": low, "step": step, **packed}:
+            return low + step * decoded(packed, models).cumsum(dtype=np.uint16).astype(float)
         case {"bytes": packed, "dtype": dtype, "shape": shape}:
             return np.frombuffer(base64.b64decode(packed), dtype).reshape(shape)
         case dict():
@@ -111,3 +113,20 @@ def test_bokeh_s_own_classes_accept_every_model_of_a_lesson(key):
             properties["major_label_overrides"] = dict(properties["major_label_overrides"])
         models.append(getattr(bokeh.models, kind)(**properties))
     assert isinstance(models[-1], bokeh.models.Plot)
+
+
+def received(values):
+    return np.asarray(decoded(json.loads(to_json(Column.of(values).encoded())), []))
+
+
+@given(st.integers(0, 99), st.sampled_from([0, 1.7e9]), st.sampled_from([0, 30, 1e6, 1e300]))
+def test_a_long_column_arrives_close_to_itself_whatever_its_offset_and_outlier(seed, offset, far):
+    values = offset + np.r_[np.random.default_rng(seed).normal(size=500), far]
+    assert np.abs(received(values) - values).max() < 0.001
+
+
+@pytest.mark.parametrize(
+    "values", [np.arange(300)[::-1], np.arange(300) * 1000, np.full(300, 0.3), np.full(300, np.nan)]
+)
+def test_ids_constants_and_gaps_arrive_exactly(values):
+    np.testing.assert_array_equal(received(values), values)

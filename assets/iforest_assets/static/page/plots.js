@@ -69,7 +69,7 @@ class Plots {
     if (value === null || typeof value !== "object") return value
     if (Array.isArray(value)) return value.map((item) => this.decode(item))
     if ("model" in value) return this.models[value.model]
-    if ("bytes" in value) return ndarray(bytes(value.bytes).buffer, value.dtype, value.shape)
+    if ("bytes" in value) return unpack(value)
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.decode(item)]))
   }
 
@@ -86,6 +86,13 @@ class Plots {
       this.slotSizes.observe(slot)
     }
   }
+}
+
+// With a `step`, they are the differences between neighbours, which wrap round at two bytes.
+function unpack({ bytes: encoded, dtype, shape, low, step }) {
+  const numbers = ndarray(bytes(encoded).buffer, dtype, shape)
+  let sum = 0
+  return step ? Float64Array.from(numbers, (change) => low + step * (sum = (sum + change) % 2 ** 16)) : numbers
 }
 
 // Someone else's Panel page has it already.
