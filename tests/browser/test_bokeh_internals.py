@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import iforest_assets
+from iforest_lab.lessons import CURRICULUM
+from iforest_lab.plots.models import with_parts
 from tests.browser.driver import Tab
 
 pytestmark = pytest.mark.slow
@@ -78,3 +80,13 @@ def test_a_plot_can_be_repainted_and_exported(opened):
     opened.page.wait_for_function(f"{count} > {before}")
     assert run(opened, "return plot.ready instanceof Promise")
     assert "<path" in run(opened, "return plot.toSVG().outerHTML")
+
+
+def test_the_trimmed_script_has_what_plots_need_and_little_else(opened):
+    kinds = {
+        model.kind
+        for key in CURRICULUM.keys
+        for model in with_parts(CURRICULUM.new_view(key).plots.values())
+    }
+    known = "(kinds) => kinds.filter((kind) => kind in Bokeh.Models)"
+    assert opened.page.evaluate(known, [*kinds, "HoverTool", "TileRenderer"]) == [*kinds]

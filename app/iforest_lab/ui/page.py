@@ -2,10 +2,9 @@
 
 import json
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
 import iforest_assets
+from iforest_lab.ui.bokeh_script import bokeh_script
 from iforest_lab.ui.curriculum import Curriculum
 
 _SHARED_STYLES = (
@@ -45,9 +44,7 @@ def scripts(curriculum: Curriculum) -> dict[str, bytes]:
     """The two files that the lab's own document needs beside `static`, by their names there."""
     opening = f"""window.openLab = () => openOwnDocument({json.dumps(styles(curriculum))})
 window.connectToServer = connectToServer"""
-    # Importing Bokeh would take longer than starting the lab.
-    bokeh = distribution("bokeh").locate_file("bokeh/server/static/js/bokeh.min.js")
     return {
         "lab.js": f'"use strict";\n{{\n{script()}\n{opening}\n}}'.encode(),
-        "bokeh.js": Path(str(bokeh)).read_bytes(),
+        "bokeh.js": bokeh_script().encode(),
     }
