@@ -24,6 +24,7 @@ _NEVER_CALLED = (
     "core/util/templating",
     "styles/icons.css",
 )
+_EMPTY = '(_, module) => { module.exports = "" },'  # which also serves as a style sheet
 
 
 def bokeh_script() -> str:
@@ -36,7 +37,7 @@ def bokeh_script() -> str:
     # These only list other modules, and pass over the empty ones.
     kept |= {place for name, place in places.items() if re.search(r"(^|/)(index|main)$", name)}
     kept |= {places["version"]}
-    modules = [module if place in kept else "() => {}," for place, module in enumerate(modules)]
+    modules = [module if place in kept else _EMPTY for place, module in enumerate(modules)]
     return "\n".join([loader, *modules, ending])
 
 
