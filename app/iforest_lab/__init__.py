@@ -3,7 +3,7 @@
 docs/architecture.md has a map of this package.
 """
 
-# Panel takes a second to import, and most commands have no use for it.
+# Panel takes a second to import, and only `lesson` has a use for it.
 lazy from iforest_lab.serving.embedding import lesson
 lazy from iforest_lab.serving.found import explain, show
 

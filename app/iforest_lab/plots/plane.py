@@ -117,8 +117,12 @@ class CutLines:
         latest: int | None,
         drawn: bool = True,
         star: ArrayLike = (0, 0),
+        points: ArrayLike = (),
     ) -> None:
-        """`latest` has its range shown, clear of the `star`, and its threshold once `drawn`."""
+        """`latest` has its range shown, clear of the `star`, and its threshold once `drawn`.
+
+        The threshold's label keeps clear of the `points` where it can.
+        """
         lows, highs = cells(tree, frame)
         nodes = np.array(
             [n for n in made if n != latest] + [latest] * (latest is not None and drawn), int
@@ -134,9 +138,13 @@ class CutLines:
             for marks in self._range, self._bracket, self._labels:
                 marks.show()
         else:
-            self._show_range(tree, frame, latest, drawn, np.asarray(star))
+            self._show_range(
+                tree, frame, latest, drawn, np.asarray(star), np.reshape(points, (-1, 2))
+            )
 
-    def _show_range(self, tree: Tree, frame: Frame, node: int, drawn: bool, star: Floats) -> None:
+    def _show_range(
+        self, tree: Tree, frame: Frame, node: int, drawn: bool, star: Floats, points: Floats
+    ) -> None:
         low, high = (corner[node].copy() for corner in cells(tree, frame))
         along, across = tree.column[node], 1 - tree.column[node]
         low[along], high[along] = tree.low[node], tree.high[node]
@@ -154,13 +162,26 @@ class CutLines:
         ends = np.reshape(strokes, (-1, 2, 2)) * [1, unit] + [0, edge]
         self._bracket.show(**_segments(*ends[:, :, [along, across]].swapaxes(0, 1)))
 
-        x, y = np.array([p if drawn else (a + b) / 2, edge + 5 * unit])[[along, across]]
+        away = 5
+        if drawn and not outside:
+            off_the_cut = 100 * (points[:, along] - p) / (frame.high[along] - frame.low[along])
+            room = (high[across] - low[across]) / abs(unit)
+            away = _clear_place((points[:, across] - edge) / unit, off_the_cut, room, bool(along))
+        x, y = np.array([p if drawn else (a + b) / 2, edge + away * unit])[[along, across]]
         name = label(f"axes.{frame.axes}.short{along}", name=frame.names[along])
         least, most, threshold = (frame.written(value, along) for value in (a, b, p))
         text = f"{name} = {threshold}" if drawn else label("plot.range", low=least, high=most)
         anchors = ("center_left", "center_right") if along else ("bottom_center", "top_center")
         anchor = anchors[int(unit < 0)]
         self._labels.show(x=x, y=y, text=text, anchor=anchor)
+
+
+def _clear_place(on_the_cut: Floats, off_the_cut: Floats, room: float, is_level: bool) -> int:
+    """How far along a cut its label can start and hide no point, in hundredths of the frame."""
+    length, thickness = (24, 8) if is_level else (8, 24)
+    taken = on_the_cut[np.abs(off_the_cut) < thickness / 2].tolist()
+    places = range(5, int(room) - length, 4)
+    return next((at for at in places if not any(at - 2 < t < at + length for t in taken)), 5)
 
 
 def _segments(starts: Floats, stops: Floats) -> dict[str, Floats]:

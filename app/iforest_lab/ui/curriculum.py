@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:  # A snippet that imports one lesson's data has no use for Bokeh.
+if TYPE_CHECKING:  # A snippet that imports one lesson's data has no use for the pages.
     from iforest_lab.ui.lesson import Lesson
     from iforest_lab.ui.text import Text
     from iforest_lab.ui.view import View

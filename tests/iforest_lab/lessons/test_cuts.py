@@ -3,8 +3,9 @@ import pytest
 
 from iforest import c
 from iforest_lab.compute.points import DATA
+from iforest_lab.lessons import CURRICULUM
 from iforest_lab.lessons.cuts.state import Cuts
-from tests.iforest_lab.visits import html, start, status, visit, words
+from tests.iforest_lab.visits import data_of, html, start, status, visit, words
 
 SEEDS = range(20)
 
@@ -96,3 +97,14 @@ def test_the_count_beside_the_replay_is_the_count_that_it_reaches(data):
             means = lesson.forest.path_length(lesson.points.X).round(6)
             if (more := (means > means[lesson.row]).sum()) > 1:
                 assert f"{more} of the {len(means)} points take more" in status(lab)
+
+
+def test_the_first_cut_s_label_hides_none_of_the_points_that_are_left():
+    lesson, view = visit("lesson=cuts&cut=1").lesson, CURRICULUM.new_view("cuts")
+    view.draw(lesson)
+    label = data_of(view._cuts._labels.source)
+    assert (label["text"], label["anchor"]) == (["y = −1.58"], ["center_left"])
+    left = lesson.points.X[lesson.points.X[:, 1] < label["y"][0]]
+    x, y = (left - [label["x"][0], label["y"][0]]).T
+    assert len(left) == 4
+    assert not any((x > 0) & (x < 3.2) & (abs(y) < 0.4))  # the label's size on a phone

@@ -37,7 +37,13 @@ class AlgorithmView:
             line_color=np.where(sampled, theme.CARD, theme.FAINT),
         )
         self._cuts.show(
-            tree, frame, made, lesson.cutting, drawn=now.line != "column", star=lesson.x
+            tree,
+            frame,
+            made,
+            lesson.cutting,
+            drawn=now.line != "column",
+            star=lesson.x,
+            points=X[sampled],
         )
         self._picked.at(lesson.x if lesson.scoring else np.empty(0))
 

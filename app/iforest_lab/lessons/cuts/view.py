@@ -45,7 +45,9 @@ class CutsView:
         self._hovered.between(lows[hovered], highs[hovered])
         self._cell.between(lows[kept[-1:]], highs[kept[-1:]])
         self._dots.at(X, size=dot_size(len(X)), fill_alpha=0.3 + 0.7 * in_cell)
-        self._cuts.show(tree, frame, made, made[-1] if made else None, star=lesson.x)
+        self._cuts.show(
+            tree, frame, made, made[-1] if made else None, star=lesson.x, points=X[in_cell]
+        )
         self._picked.at(lesson.x)
         # The whole tree would show how many cuts are to come, so it grows with them.
         grown = np.isin(tree.parent, made) | (tree.depth == 0) if lesson.hides_answer else None

@@ -93,17 +93,20 @@ class Forest(PlaneLesson):
         return dict(zip(KINDS, map(Followed, places, depths, scores, strict=True), strict=False))
 
     @derived_from(*POINT_SET)
+    def all_trees(self) -> IsolationForest:
+        return full_forest(self.points, MAX_TREES, self.seed)
+
+    @derived_from("all_trees")
     def wrong_trees(self) -> Ints:
         """Of all the trees there can be, those that cut off the ordinary point first, from 1."""
-        forest = full_forest(self.points, MAX_TREES, self.seed)
-        return wrong_order(*forest.path_length_by_tree(self.points.X[list(self.rows)]))
+        return wrong_order(*self.all_trees.path_length_by_tree(self.points.X[list(self.rows)]))
 
     @property
     def class_forest_key(self) -> str:
         return repr([getattr(self, name) for name in POINT_SET])
 
     def class_forest(self) -> ClassForest:
-        return ClassForest(self.points, self.rows, full_forest(self.points, MAX_TREES, self.seed))
+        return ClassForest(self.points, self.rows, self.all_trees)
 
     @property
     def animation(self) -> Animation | None:

@@ -80,6 +80,8 @@ class PitfallsText(Text[Pitfalls]):
         if not self.figures:
             return say("practice.stopped" if self.lesson.runs.cancelled else "practice.waiting")
         lesson = self.lesson
+        if lesson.belief == "scaling" and not lesson.revealed:  # Its figures would be the answer's.
+            return say("pitfalls.belief.scaling.unchanged")
         # What the sentence's noun or verb must agree with.
         count = lesson.scenes[lesson.stop].figures.get("caught", lesson.current.stops[lesson.stop])
         values = self.setup | self.figures

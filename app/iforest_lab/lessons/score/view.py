@@ -83,7 +83,8 @@ class Curve:
         self._marker.show(x=x, y=s, fill_color=theme.score_colour(s))
         # The value goes under the curve, clear of the landmarks' labels, while there is room.
         under = x > 0.12 and s > 0.12
-        dx, dy = (-52, 24) if under else (60, 8) if x <= 0.12 else (-30 * (x > 0.9), -52)
+        beside = 60, 8 if s > 0.7 else -32  # above the label of c(n)
+        dx, dy = (-52, 24) if under else beside if x <= 0.12 else (-30 * (x > 0.9), -52)
         self._value.show(x=x, y=s, text=f"s = {number(s)}", x_offset=dx, y_offset=dy)
 
     def _show_curve(self, lesson: Score) -> None:

@@ -1,7 +1,7 @@
 // The browser's half of serving/phones.py. The server sends the whole screen each time.
 
 const PATIENCE = 4000 // ms without an answer, after which the connection is taken for dead
-const FOLLOW_SPREAD = 25 // ms for each phone, so that a class does not ask for its pictures at once
+const FOLLOW_SPREAD = 10 // ms for each phone, so that a class does not ask for its pictures at once
 // What counts as wandering off. Scrolling by touch ends in `pointercancel`, so it does not.
 const USES = { click: "[data-action]", input: "input, select", pointerup: "[data-plot]", keydown: "[data-plot]" }
 const element = (id) => document.getElementById(id)
