@@ -1,6 +1,5 @@
 """The HTML around the plots."""
 
-from collections.abc import Callable
 from functools import cache
 
 from markupsafe import Markup
@@ -14,26 +13,7 @@ from iforest_lab.ui.curriculum import Curriculum
 from iforest_lab.ui.tours.text import MenuText, TourText
 from iforest_lab.ui.visit import Visit
 
-_MOST_REMEMBERED = 2000  # results of each macro
-
-
-def _remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
-    """The macro with a cache, since most of a page is as it was. It must take plain values only."""
-    results: dict[object, Markup] = {}
-
-    def call(*arguments: object, **named: object) -> Markup:
-        key = preferences.current(), repr((arguments, named))
-        if (result := results.get(key)) is None:
-            if len(results) > _MOST_REMEMBERED:
-                results.clear()
-            result = results[key] = macro(*arguments, **named)
-        return result
-
-    return call
-
-
 _templates = environment(
-    remembered=_remembered,
     checks=checks,
     controls=controls,
     theme=theme,

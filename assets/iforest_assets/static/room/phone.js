@@ -98,8 +98,7 @@ class Follower {
     if (this.state !== "following" || !link || this.screen.is_urgent || link === this.opened) return
     if (!this.frame) return this.load(link)
     const lab = this.frame.contentWindow
-    // The lab takes this away once it is listening.
-    if (!lab.document.getElementById("disconnected") || lab.document.getElementById("starting")) return this.catchUpIn(200)
+    if (!lab.document.getElementById("lab")?.shadowRoot) return this.catchUpIn(200) // It is not listening yet.
     this.opened = link
     lab.dispatchEvent(new lab.CustomEvent("lab-request", { detail: { action: "open", arguments: [link] } }))
   }
