@@ -1,8 +1,8 @@
 """Isolation Forest (Liu, Ting and Zhou, ICDM 2008)."""
 
 import copy
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from iforest.attribution import cuts_saved_by_column
 from iforest.cuts import AXIS_PARALLEL
 from iforest.engine import random_keys
+from iforest.engine.blocks import equal_parts, in_blocks
 from iforest.engine.growing import grow
 from iforest.engine.record import Nodes
-from iforest.engine.routing import Blocks, in_halves, read_leaves
+from iforest.engine.routing import Reader, leaf_reader
 from iforest.engine.rules import Rule
 from iforest.estimator import Contamination, OutlierDetector, checked_contamination, not_fitted
 from iforest.scoring import score
@@ -25,6 +26,8 @@ from iforest.utils.validation import (
     training_table,
     whole_number,
 )
+
+_THREADS_PAY_FROM = 2_000_000  # rows x trees
 
 
 class IsolationForest(OutlierDetector):
@@ -102,12 +105,11 @@ class IsolationForest(OutlierDetector):
     def split(self, count: int) -> list[Self]:
         """The same trees as this many smaller forests, to see how far those agree."""
         nodes, parts = self._fitted(), []
-        count = whole_number("count", count, 1, len(nodes.roots))
-        for start, stop in pairwise(len(nodes.roots) * i // count for i in range(count + 1)):
+        for trees in self._parts(count):
             part = copy.copy(self)
             vars(part).pop("trees", None)
-            part.n_estimators, part.samples = stop - start, self.samples[start:stop]
-            part.nodes = type(nodes)(**nodes.of_trees(start, stop))
+            part.n_estimators, part.samples = trees.stop - trees.start, self.samples[trees]
+            part.nodes = type(nodes)(**nodes.of_trees(trees.start, trees.stop))
             parts.append(part)
         return parts
 
@@ -118,31 +120,30 @@ class IsolationForest(OutlierDetector):
 
     def path_length(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """E[h] for each row. A height limit stops the walks early, with no refit."""
-        nodes, table = self._fitted(), self.columns.match(X)
-        # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
-        typical = self.typical_path_length
-        mean, distances = np.zeros(len(table)), nodes.h - typical
-
-        def add_up(part: slice) -> None:
-            for rows, by_tree in self._read(table[part], distances, height_limit):
-                block = mean[part][rows]
-                for distance in by_tree:
-                    block += distance
-
-        if nodes.tilt:  # NumPy has threads of its own for matrix products.
-            add_up(slice(None))
-        else:
-            in_halves(add_up, len(table))
-        mean /= len(nodes.roots)
-        mean += typical
+        mean: Floats = self.path_length_by_part(X, 1, height_limit)[0]
         return mean
+
+    def path_length_by_part(
+        self, X: ArrayLike, count: int, height_limit: int | None = None
+    ) -> Floats:
+        """E[h] in each forest of `split(count)`, in one pass: forests x rows."""
+        nodes, parts, table = self._fitted(), self._parts(count), self.columns.match(X)
+        # Averaging the distance from c(psi), not h itself, scores identical rows exactly 0.5.
+        typical, means = self.typical_path_length, np.empty((count, len(table)))
+        read = self._reader(nodes.h - typical, table, height_limit)
+        # For the matrix products of oblique cuts, NumPy has threads of its own.
+        threads = len(table) * len(nodes.roots) >= _THREADS_PAY_FROM and not nodes.tilt
+        for rows, mean in in_blocks(lambda X: _means(read(X), parts, len(X)), table, threads):
+            means[:, rows] = mean + typical
+        return means
 
     def path_length_by_tree(self, X: ArrayLike, height_limit: int | None = None) -> Floats:
         """h for each row in each tree: rows x trees."""
         nodes, table = self._fitted(), self.columns.match(X)
+        read = self._reader(nodes.h, table, height_limit)
         h = np.empty((len(nodes.roots), len(table)))
-        for rows, by_tree in self._read(table, nodes.h, height_limit):
-            h[:, rows] = list(by_tree)
+        for rows, by_tree in in_blocks(read, table):
+            np.concatenate(list(by_tree), out=h[:, rows])
         return h.T
 
     def explain(self, X: ArrayLike) -> Floats:
@@ -158,10 +159,28 @@ class IsolationForest(OutlierDetector):
         """How to cut a table of this many columns. The forest's relatives differ here."""
         return AXIS_PARALLEL
 
-    def _read(self, table: Floats, h: Floats, height_limit: int | None) -> Blocks[np.float64]:
-        return read_leaves(self.nodes, table, h, height_limit)
+    def _reader(self, h: Floats, table: Floats, height_limit: int | None) -> Reader[np.float64]:
+        return leaf_reader(self.nodes, h, table, height_limit)
+
+    def _parts(self, count: int) -> list[slice]:
+        n_trees = len(self._fitted().roots)
+        return equal_parts(n_trees, whole_number("count", count, 1, n_trees))
 
     def _fitted(self) -> Nodes:
         if not hasattr(self, "nodes"):
             raise not_fitted("the forest has no trees yet: call fit first")
         return self.nodes
+
+
+def _means(by_tree: Iterator[Floats], parts: list[slice], n_rows: int) -> Floats:
+    """Parts x rows. Trees are added one by one, so that a row's sum never depends on its block."""
+    totals, done = np.zeros((len(parts), n_rows)), 0
+    for values in by_tree:
+        for total, trees in zip(totals, parts, strict=True):
+            if len(terms := values[max(trees.start - done, 0) : max(trees.stop - done, 0)]):
+                terms[0] += total
+                # `sum` would add a lone row's terms in pairs.
+                total[:] = terms.sum(axis=0) if n_rows > 1 else terms.cumsum()[-1]
+        done += len(values)
+    totals /= [[trees.stop - trees.start] for trees in parts]
+    return totals

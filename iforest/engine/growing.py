@@ -16,6 +16,7 @@ from iforest.utils.arrays import Bools, Floats, Ints, Keys
 
 # Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
 _BATCH_ROWS, _BATCH_CELLS, _BATCH_TERMS = 1 << 15, 1 << 22, 1 << 18
+_SIDES = np.array([[random_keys.LEFT], [random_keys.RIGHT]])
 
 
 def grow(
@@ -38,62 +39,94 @@ def grow(
         elif len(X) <= sample.size:
             batches.append(these(X, sample.ravel()))
         else:  # Of a large table, only the sampled rows are copied.
-            batches.append(these(X[sample.ravel()], np.arange(sample.size)))
+            batches.append(
+                these(
+                    X.take(sample.ravel(), axis=0) if X.flags.c_contiguous else X[sample.ravel()],
+                    np.arange(sample.size),
+                )
+            )
     return Nodes.joined(batches)
 
 
 def _grow_together(X: Floats, rows: Ints, keys: Keys, rule: Rule, limit: int) -> Nodes:
     """`rows` lists the rows of X node after node, and is kept so."""
     X = np.ascontiguousarray(X, dtype=float)
-    tree = np.arange(len(keys))  # This, `size` and `keys` have an entry for each node of a level.
     size = np.full(len(keys), len(rows) // len(keys))
-    levels = []
+    record = _Record(size)
+    # This, `size` and `keys` have an entry for each node that is still to be cut.
+    node = (size > rule.leaf_size).nonzero()[0]
 
-    for depth in range(limit + 1):
-        record = _leaves(len(size), rule.terms)
-        levels.append((tree, np.full(len(size), depth), size, *record))
-
-        # A node stays a leaf at the height limit, or with one row, ...
-        crowded = size > rule.leaf_size
-        if depth == limit or not crowded.any():
-            break
-        node, rows = np.flatnonzero(crowded), rows[crowded.repeat(size)]
-        size = size[node]
-        cuts, goes_right = rule.draw(X, rows, size, keys[node])
-
-        # ... or with identical rows.
+    # A node stays a leaf at the height limit, or with identical rows, or with too few.
+    while len(node):
+        cuts, goes_right = rule.draw(X, rows, size, keys)
         _, _, low, high, *_ = cuts
-        if not (made := low < high).all():
-            stays = made.repeat(size)
-            node, size, rows, goes_right = node[made], size[made], rows[stays], goes_right[stays]
-        for recorded, drawn in zip(record, cuts, strict=False):
-            recorded[node] = drawn[made]
-
-        rows, size = _partition(rows, size, goes_right)
-        tree = tree[node].repeat(2)
-        keys = random_keys.derive(
-            keys[node, None], np.array([random_keys.LEFT, random_keys.RIGHT])
-        ).ravel()
-
-    trees, *arrays = map(np.concatenate, zip(*levels, strict=True))
-    tree_by_tree = trees.argsort(kind="stable")
-    *arrays, columns, weights = (array.take(tree_by_tree, axis=0) for array in arrays)
-    return Nodes(*arrays, tilt=Tilt(columns, weights) if rule.terms else None)
+        made = low < high
+        n_right = np.add.reduceat(goes_right, size.cumsum() - size, dtype=np.int32)
+        child_size = np.array([size - n_right, n_right])
+        children = record.add(node, cuts, made, child_size)
+        if record.height == limit:
+            break
+        crowded = (child_size > rule.leaf_size) & made
+        rows = _partition(rows, goes_right, crowded.repeat(size, axis=1))
+        these = crowded.ravel().nonzero()[0]
+        node, size = children.take(these), child_size.take(these)
+        keys = random_keys.derive(keys, _SIDES).take(these)
+    return record.nodes(rule.terms)
 
 
-def _leaves(count: int, terms: int) -> list[NDArray[Any]]:
-    """The column, threshold, low, high and tilt of nodes that have no cut yet."""
-    tilt = np.zeros((count, terms), dtype=np.intp), np.zeros((count, terms))
-    return [np.full(count, -1), *np.full((3, count), np.nan), *tilt]
+def _partition(rows: Ints, goes_right: Bools, wanted: Bools) -> Ints:
+    """The rows that go left, then those that go right, if they are wanted on that side."""
+    wanted[0] &= ~goes_right
+    wanted[1] &= goes_right
+    return rows.take(wanted.ravel().nonzero()[0], mode="wrap")
 
 
-def _partition(rows: Ints, size: Ints, goes_right: Bools) -> tuple[Ints, Ints]:
-    """The rows child after child, and the size of each child."""
-    n_children = 2 * len(size)
-    # The smallest integer type lets NumPy use its radix sort.
-    left = np.arange(0, n_children, 2, dtype=np.min_scalar_type(n_children))
-    child = left.repeat(size) + goes_right
-    return rows[child.argsort(kind="stable")], np.bincount(child, minlength=n_children)
+class _Record:
+    """Collects cuts that come in any order within a level.
+
+    Until the end, nodes are numbered level after level across all the trees, from left to right.
+    """
+
+    def __init__(self, root_size: Ints) -> None:
+        self._count = len(root_size)
+        self._tree, self._size = [np.arange(self._count)], [root_size]  # for each level
+        self._cuts: list[tuple[NDArray[Any], ...]] = []
+
+    @property
+    def height(self) -> int:
+        return len(self._cuts)
+
+    def add(self, node: Ints, cuts: tuple[NDArray[Any], ...], made: Bools, size: Ints) -> Ints:
+        """Cut these nodes of the last level. Gives their left children, and their right."""
+        tree = self._tree[-1]
+        place = node - (self._count - len(tree))
+        n_children = np.zeros(len(tree), dtype=np.intp)
+        n_children[place] = 2 * made
+        children: Ints = n_children.cumsum().take(place) + (_SIDES - 2)
+        self._tree.append(tree := tree.repeat(n_children))
+        self._size.append(np.empty(len(tree), dtype=np.intp))
+        these = slice(None) if made.all() else made.nonzero()[0]
+        self._size[-1][children[:, these]] = size[:, these]
+        self._cuts.append(tuple(array[these] for array in (node, *cuts)))
+        children += self._count
+        self._count += len(tree)
+        return children
+
+    def nodes(self, terms: int) -> Nodes:
+        tree_by_tree = np.concatenate(self._tree).argsort(kind="stable")
+        depth = np.arange(len(self._size)).repeat([len(size) for size in self._size])
+        count, size = self._count, np.concatenate(self._size)
+        # The column, threshold, low, high and tilt, as a leaf has them.
+        tilt = Tilt(np.zeros((count, terms), dtype=np.intp), np.zeros((count, terms)))
+        fields: list[NDArray[Any]] = [np.full(count, -1), *np.full((3, count), np.nan)]
+        if self._cuts:
+            node, *cuts = map(np.concatenate, zip(*self._cuts, strict=True))
+            final = np.empty(count, dtype=np.intp)
+            final[tree_by_tree] = np.arange(count)
+            node = final.take(node)
+            for field, values in zip([*fields, *tilt], cuts, strict=False):
+                field[node] = values
+        return Nodes(depth[tree_by_tree], size[tree_by_tree], *fields, tilt=tilt if terms else None)
 
 
 def _on_heavy_tails(samples: Floats, k: int, grow_on: Callable[[Floats, Ints], Nodes]) -> Nodes:

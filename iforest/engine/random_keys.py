@@ -14,13 +14,22 @@ from iforest.utils.arrays import Floats, Ints, Keys
 # What a key is used for. Each use gets a stream of its own.
 LEFT, RIGHT, SAMPLE, COLUMN, OTHER_COLUMN, THRESHOLD, WEIGHT, INSERT = range(8)
 
+# NumPy takes an array, even one of no dimensions, in less time than it takes a plain number.
+_STEP, _FIRST_FACTOR, _SECOND_FACTOR, _30, _27, _31, _11 = (
+    np.array(number, dtype=np.uint64)
+    for number in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 30, 27, 31, 11)
+)
+
 
 def derive(keys: Keys, label: int | Ints) -> Keys:
     """New keys, unrelated to the old: SplitMix64 (Steele, Lea and Flood, 2014)."""
-    z: Keys = keys + np.array(label + 1, dtype=np.uint64, ndmin=1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    z: Keys = keys + np.array(label + 1, dtype=np.uint64, ndmin=1) * _STEP
+    z ^= z >> _30
+    z *= _FIRST_FACTOR
+    z ^= z >> _27
+    z *= _SECOND_FACTOR
+    z ^= z >> _31
+    return z
 
 
 def seed_from(random_state: int | None) -> int:
@@ -35,7 +44,7 @@ def tree_keys(seed: int, n_trees: int) -> Keys:
 
 def uniform(keys: Keys, label: int | Ints) -> Floats:
     """One number in [0, 1) for each key."""
-    return (derive(keys, label) >> np.uint64(11)).astype(np.float64) * 2.0**-53
+    return (derive(keys, label) >> _11).view(np.int64) * 2.0**-53
 
 
 def uniforms(keys: Keys, label: int, count: int) -> Floats:
@@ -58,15 +67,19 @@ def below(keys: Keys, label: int | Ints, n: int | Ints) -> Ints:
 def subsamples(keys: Keys, n: int, psi: int) -> Ints:
     """For each key, psi of the n row numbers, drawn without replacement and sorted."""
     if 2 * psi > n:  # Repeats would be common, so draw the rows to leave out.
-        kept = np.ones((len(keys), n), dtype=bool)
-        np.put_along_axis(kept, subsamples(keys, n, n - psi), False, axis=1)
-        return np.flatnonzero(kept).reshape(len(keys), psi) % n
-    keys = derive(keys, SAMPLE)
-    rows = below(keys[:, None], np.arange(psi), n)
-    while True:
+        kept, starts = np.ones(len(keys) * n, dtype=bool), np.arange(len(keys))[:, None] * n
+        kept[starts + subsamples(keys, n, n - psi)] = False
+        return kept.nonzero()[0].reshape(len(keys), psi) - starts
+    keys, trees = derive(keys, SAMPLE), np.arange(len(keys))
+    samples = below(keys[:, None], np.arange(psi), n)
+    rows = samples.astype(np.int32 if n < 2**31 else np.intp)  # which sorts in half the time
+    while rows.size:  # Draw each repeat again, in the trees that still have one.
         rows.sort(axis=1)
-        tree, place = np.nonzero(rows[:, 1:] == rows[:, :-1])
-        if not len(tree):
-            return rows
+        samples[trees] = rows
+        repeats = rows[:, 1:] == rows[:, :-1]
+        tree, place = np.divmod(repeats.ravel().nonzero()[0], psi - 1)
         keys = derive(keys, psi)
         rows[tree, place] = below(keys[tree], place, n)
+        again = repeats.any(axis=1)
+        rows, keys, trees = rows[again], keys[again], trees[again]
+    return samples

@@ -49,6 +49,8 @@ class Nodes:
     @staticmethod
     def joined(parts: Sequence[Nodes]) -> Nodes:
         """The trees of several records, in one."""
+        if len(parts) == 1:
+            return parts[0]
         arrays = zip(*(part.arrays().values() for part in parts), strict=True)
         tilts = list(zip(*(part.tilt or () for part in parts), strict=True))
         tilt = Tilt(*map(np.concatenate, tilts)) if tilts else None
@@ -58,9 +60,13 @@ class Nodes:
         """The recorded arrays, by name."""
         return {f.name: getattr(self, f.name) for f in fields(Nodes) if not f.kw_only}
 
+    def span(self, start: int, stop: int) -> slice:
+        """The nodes of these trees."""
+        return slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
+
     def of_trees(self, start: int, stop: int) -> dict[str, Any]:
         """The fields of a record that holds only these trees, as views of this one."""
-        span = slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
+        span = self.span(start, stop)
         arrays = {name: array[span] for name, array in self.arrays().items()}
         tilt = self.tilt and Tilt(self.tilt.columns[span], self.tilt.weights[span])
         missing = None if self.missing_goes_right is None else self.missing_goes_right[span]
@@ -120,7 +126,7 @@ class Nodes:
     def left(self) -> Ints:
         """The left child; the right child is the next node. A leaf points to itself."""
         left = np.arange(len(self))
-        left[self.is_cut] = np.flatnonzero(self.depth)[::2]
+        left[np.flatnonzero(self.is_cut)] = np.flatnonzero(self.depth > 0)[::2]
         return read_only(left)
 
     @cached_property

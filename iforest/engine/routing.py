@@ -1,28 +1,33 @@
 """Which leaf does each row reach in each tree? (The walk of the paper's Algorithm 3.)"""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from iforest.engine.blocks import equal_parts
 from iforest.engine.masks import MAX_LEVELS, MaskRouter
 from iforest.engine.oblique import weighted_sums
 from iforest.engine.record import Nodes
+from iforest.engine.row_sets import Block
 from iforest.utils.arrays import Floats, Ints
 
-type Blocks[V: np.generic] = Iterator[tuple[slice, Iterable[NDArray[V]]]]
+# Given a block of rows, it yields a value for each in each tree: trees x rows, a few trees at once.
+type Reader[V: np.generic] = Callable[[Floats], Iterator[NDArray[V]]]
 
-BLOCK_ROWS = 8192  # rows routed at once, so that memory does not grow with rows x trees
-_MASKS_PAY_FROM, _THREADS_PAY_FROM = 400, 200_000  # rows
+_WALKS_AT_ONCE = 1 << 14  # rows x trees, which stay in the cache
+_GROUP_TREES = 128  # the most whose masks are in hand at once
+_MASKS_PAY_FROM = 250  # rows, and one more for each column
 
 
 def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
     """What each row's node compares with its threshold: one value, or a weighted sum."""
     row_start = np.arange(0, X.size, X.shape[1])
     if nodes.tilt is None:
-        return X.take(row_start + nodes.column.take(node), mode="clip")
+        cells = nodes.column.take(node, mode="clip")  # "clip" is the quickest mode
+        cells += row_start
+        return X.take(cells, mode="clip")
     columns, weights = nodes.tilt.columns.take(node, 0), nodes.tilt.weights.take(node, 0)
     columns += row_start[:, None].repeat(columns.shape[-1], axis=1)
     return weighted_sums(X.take(columns), weights)
@@ -33,54 +38,68 @@ def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
     node = start
     for _ in range(levels):
         value = tested(nodes, X, node)
-        goes_right = value >= nodes.threshold.take(node)
+        goes_right = value >= nodes.threshold.take(node, mode="clip")
         if nodes.missing_goes_right is not None:
             goes_right |= np.isnan(value) & nodes.missing_goes_right.take(node)
-        node = nodes.left.take(node) + goes_right
+        node = nodes.left.take(node, mode="clip")
+        node += goes_right
     return node
 
 
-def read_leaves[V: np.generic](
-    nodes: Nodes, X: Floats, values: NDArray[V], height_limit: int | None = None
-) -> Blocks[V]:
-    """For each block of rows, and in it for tree after tree: `values` at the leaves reached.
+def at_roots(nodes: Nodes, n_rows: int) -> Iterator[Ints]:
+    """Where walks start: trees x rows, a few trees at once."""
+    for trees in _few_trees(len(nodes.roots), n_rows):
+        yield nodes.roots[trees, None].repeat(n_rows, axis=1)
+
+
+def leaf_reader[V: np.generic](
+    nodes: Nodes, values: NDArray[V], X: Floats, height_limit: int | None = None
+) -> Reader[V]:
+    """Reads `values` at the leaves that blocks of X reach, in the way that suits X's size.
 
     Under a height limit, the node at that depth counts as the leaf.
     """
     levels = nodes.levels(height_limit)
+
+    def by_walking(rows: Floats) -> Iterator[NDArray[V]]:
+        rows = np.ascontiguousarray(rows, dtype=float)
+        for start in at_roots(nodes, len(rows)):
+            yield values.take(walk(nodes, rows, start, levels))
+
     # Each term of an oblique cut makes a walk dearer, so masks pay sooner.
     terms = nodes.tilt.columns.shape[1] if nodes.tilt else 1
-    has_gaps = nodes.missing_goes_right is not None and np.isnan(X).any()  # which masks cannot sort
-    if len(X) * terms < _MASKS_PAY_FROM or levels == 0 or has_gaps:
-        for first in range(0, len(X), _MASKS_PAY_FROM):
-            rows = slice(first, first + _MASKS_PAY_FROM)
-            block = np.ascontiguousarray(X[rows], dtype=float)
-            start = np.broadcast_to(nodes.roots[:, None], (len(nodes.roots), len(block)))
-            yield rows, values[walk(nodes, block, start, levels)]
-        return
+    if len(X) * terms < _MASKS_PAY_FROM + X.shape[1] or levels == 0:
+        return by_walking
 
-    n_blocks = -(-len(X) // BLOCK_ROWS)
-    step = -(-len(X) // n_blocks)
-    router = MaskRouter(nodes, min(levels, MAX_LEVELS), step)
-    value_at = values[router.node_at]
+    routers = _routers(nodes, min(levels, MAX_LEVELS))
+    values_at = [values.take(router.node_at) for router in routers]
 
-    def read(block: Floats) -> Iterator[NDArray[V]]:
-        for tree, turns in enumerate(router.turns(block)):
+    def by_masks(rows: Floats) -> Iterator[NDArray[V]]:
+        if nodes.missing_goes_right is not None and np.isnan(rows).any():  # which cannot be sorted
+            yield from by_walking(rows)
+            return
+        block = Block(rows)
+        for router, value_at in zip(routers, values_at, strict=True):
+            addresses = router.addresses(block)
             if levels <= MAX_LEVELS:
-                yield value_at[tree].take(turns, mode="clip")
+                for trees in _few_trees(len(addresses), len(rows) // 8):
+                    yield value_at.take(addresses[trees], mode="clip")
             else:
-                start = router.node_at[tree].take(turns)
-                yield values.take(walk(nodes, block, start, levels - MAX_LEVELS))
+                for trees in _few_trees(len(addresses), len(rows)):
+                    start = router.node_at.take(addresses[trees])
+                    yield values.take(walk(nodes, block.rows, start, levels - MAX_LEVELS))
 
-    for first in range(0, len(X), step):
-        rows = slice(first, first + step)
-        yield rows, read(np.ascontiguousarray(X[rows]))
+    return by_masks
 
 
-def in_halves(work: Callable[[slice], None], n_rows: int) -> None:
-    """Work on all the rows: on two threads if they are many, and if there are threads."""
-    if n_rows < _THREADS_PAY_FROM or sys.platform == "emscripten":
-        work(slice(None))
-        return
-    with ThreadPoolExecutor(2) as threads:
-        list(threads.map(work, [slice(n_rows // 2), slice(n_rows // 2, None)]))
+@lru_cache(
+    maxsize=4
+)  # A long table is often scored in slices, and a forest's map after its points.
+def _routers(nodes: Nodes, levels: int) -> list[MaskRouter]:
+    groups = equal_parts(len(nodes.roots), -(-len(nodes.roots) // _GROUP_TREES))
+    return [MaskRouter(nodes, trees, levels) for trees in groups]
+
+
+def _few_trees(n_trees: int, n_rows: int) -> Iterator[slice]:
+    step = max(1, _WALKS_AT_ONCE // max(n_rows, 1))
+    return (slice(first, first + step) for first in range(0, n_trees, step))

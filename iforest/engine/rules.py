@@ -30,8 +30,8 @@ def between(low: Floats, high: Floats, share: Floats) -> Floats:
     """The value this share of the way up: above `low`, so that a row stays on each side."""
     with np.errstate(over="ignore", under="ignore"):
         # high - low may overflow; a weighted mean does not.
-        value: Floats = np.clip(low * (1 - share) + high * share, np.nextafter(low, high), high)
-    return value
+        value: Floats = np.maximum(low * (1 - share) + high * share, np.nextafter(low, high))
+    return np.minimum(value, high)
 
 
 def share_of(values: Floats, low: Floats, high: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """SCiForest (Liu, Ting and Zhou, ECML PKDD 2010): the best of several oblique cuts."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
@@ -14,7 +15,7 @@ from iforest.engine.oblique import (
     heaviest_column,
     weighted_sums,
 )
-from iforest.engine.routing import Blocks, tested
+from iforest.engine.routing import Reader, at_roots, tested
 from iforest.engine.rules import Rule, between, ranges, share_of
 from iforest.estimator import Contamination
 from iforest.forest import IsolationForest
@@ -24,7 +25,6 @@ from iforest.utils.validation import whole_number
 # Splits are compared on a grid of whole numbers, whose sums are exact. So a node's choice does not
 # depend on which other nodes are being cut beside it.
 _GRID_BITS = 18
-_WALKS_AT_ONCE = 1 << 14
 
 
 class SCiForest(IsolationForest):
@@ -61,22 +61,24 @@ class SCiForest(IsolationForest):
         terms = min(self.n_terms, n_columns)
         return Rule(partial(best_planes, tries=self.n_planes, terms=terms), terms, leaf_size=2)
 
-    def _read(self, table: Floats, h: Floats, height_limit: int | None) -> Blocks[np.float64]:
+    def _reader(self, h: Floats, table: Floats, height_limit: int | None) -> Reader[np.float64]:
         """The leaf alone does not tell h here, so each row is walked down."""
         nodes, levels = self.nodes, self.nodes.levels(height_limit)
-        step = max(1, _WALKS_AT_ONCE // len(nodes.roots))
         with np.errstate(over="ignore"):
             width = nodes.high - nodes.low
-        for first in range(0, len(table), step):
-            block = np.ascontiguousarray(table[first : first + step], dtype=float)
-            node = nodes.roots[:, None].repeat(len(block), axis=1)
-            uncounted = np.zeros(node.shape, dtype=np.intp)
-            with np.errstate(over="ignore"):
-                for _ in range(levels):
-                    offset = tested(nodes, block, node) - nodes.threshold.take(node)
-                    uncounted += np.abs(offset) > width.take(node)
-                    node = nodes.left.take(node) + (offset >= 0)
-            yield slice(first, first + step), h.take(node) - uncounted
+
+        def read(rows: Floats) -> Iterator[Floats]:
+            rows = np.ascontiguousarray(rows, dtype=float)
+            for start in at_roots(nodes, len(rows)):
+                node, uncounted = start, np.zeros(start.shape, dtype=np.intp)
+                with np.errstate(over="ignore"):
+                    for _ in range(levels):
+                        offset = tested(nodes, rows, node) - nodes.threshold.take(node)
+                        uncounted += np.abs(offset) > width.take(node)
+                        node = nodes.left.take(node) + (offset >= 0)
+                yield h.take(node) - uncounted
+
+        return read
 
 
 def best_planes(

@@ -203,11 +203,11 @@ def _score(forest: IsolationForest, X: Floats) -> Steps[tuple[Floats, Floats]]:
     """By the whole forest, and by each tenth of it."""
     parts = forest.split(min(FORESTS, forest.n_estimators))
     depths = np.empty((len(parts), len(X)))
-    step = int(np.clip(4e6 / (parts[0].n_estimators + X.shape[1]), 1000, 40_000))
-    for i, tenth in enumerate(parts):
-        for start in range(0, len(X), step):
-            yield (i + start / len(X)) / len(parts)
-            depths[i, start : start + step] = tenth.path_length(X[start : start + step])
+    step = int(np.clip(16e6 / (forest.n_estimators + X.shape[1]), 1000, 48_000))
+    for start in range(0, len(X), step):
+        yield start / len(X)
+        rows = slice(start, start + step)
+        depths[:, rows] = forest.path_length_by_part(X[rows], len(parts))
     typical, weights = forest.typical_path_length, [tenth.n_estimators for tenth in parts]
     # Averaging the distance from c(psi) scores identical rows exactly 0.5.
     scores = score(typical + np.average(depths - typical, axis=0, weights=weights), typical)

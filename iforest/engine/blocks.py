@@ -1,0 +1,36 @@
+"""A table is scored a block of rows at a time, so that memory does not grow with rows x trees."""
+
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import numpy as np
+
+from iforest.utils.arrays import Floats
+
+BLOCK_ROWS = 8192
+
+# glibc gives freed memory back to the system, and touching it anew for each block can double the
+# time. It keeps up to twice the largest allocation that has been freed, so free a large one.
+np.empty(16 << 20, dtype=np.uint8)
+
+
+def in_blocks[T](
+    work: Callable[[Floats], T], X: Floats, threads: bool = False
+) -> Iterator[tuple[slice, T]]:
+    """Each block's rows and what `work` makes of them, in order. A browser has no threads."""
+    workers = 2 if threads and sys.platform != "emscripten" else 1
+    blocks = equal_parts(len(X), min(len(X), workers * -(-len(X) // (workers * BLOCK_ROWS))))
+    tables = (X[rows] for rows in blocks)
+    if workers > 1:
+        with ThreadPoolExecutor(workers) as pool:
+            yield from zip(blocks, pool.map(work, tables, buffersize=4), strict=True)
+    else:
+        yield from zip(blocks, map(work, tables), strict=True)
+
+
+def equal_parts(total: int, count: int) -> list[slice]:
+    """`range(total)` in this many parts, whose lengths differ by one at most."""
+    bounds = [0, *(total * i // count for i in range(1, count + 1))]
+    return [slice(start, stop) for start, stop in pairwise(bounds)]
