@@ -6,7 +6,7 @@ from iforest.engine import random_keys
 from iforest.engine.rules import Cuts, Rule, between, ranges
 from iforest.utils.arrays import Bools, Floats, Ints, Keys
 
-_CELLS_AT_ONCE = 1 << 15  # which stay in the cache
+_CELLS_AT_ONCE = 1 << 17
 _DRAWS = np.array([[random_keys.COLUMN], [random_keys.THRESHOLD], [random_keys.OTHER_COLUMN]])
 
 

@@ -28,7 +28,9 @@ def grow(
     top_kurtosis: int | None = None,
 ) -> Nodes:
     """One tree for each key, on the rows of X in the matching line of `samples`."""
-    most = min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1], _BATCH_TERMS // (rule.terms or 1))
+    most = min(_BATCH_ROWS, _BATCH_TERMS // (rule.terms or 1))
+    if rule.terms or top_kurtosis or X.size > _BATCH_CELLS:  # Then whole rows are copied.
+        most = min(most, _BATCH_CELLS // X.shape[1])
     step = max(1, most // samples.shape[1])
     batches = []
     for i in range(0, len(keys), step):
@@ -36,23 +38,18 @@ def grow(
         these = partial(_grow_together, keys=keys[i : i + step], rule=rule, limit=height_limit)
         if top_kurtosis:
             batches.append(_on_heavy_tails(X[sample], top_kurtosis, these))
-        elif len(X) <= sample.size:
+        elif len(X) <= sample.size or (X.dtype == float and X.flags.c_contiguous):
             batches.append(these(X, sample.ravel()))
-        else:  # Of a large table, only the sampled rows are copied.
-            batches.append(
-                these(
-                    X.take(sample.ravel(), axis=0) if X.flags.c_contiguous else X[sample.ravel()],
-                    np.arange(sample.size),
-                )
-            )
+        else:  # Of a large table in another layout, only the sampled rows are converted.
+            batches.append(these(X[sample.ravel()], np.arange(sample.size)))
     return Nodes.joined(batches)
 
 
 def _grow_together(X: Floats, rows: Ints, keys: Keys, rule: Rule, limit: int) -> Nodes:
     """`rows` lists the rows of X node after node, and is kept so."""
     X = np.ascontiguousarray(X, dtype=float)
-    size = np.full(len(keys), len(rows) // len(keys))
-    record = _Record(size)
+    psi = len(rows) // len(keys)
+    size, record = np.full(len(keys), psi), _Record(len(keys), psi)
     # This, `size` and `keys` have an entry for each node that is still to be cut.
     node = (size > rule.leaf_size).nonzero()[0]
 
@@ -63,7 +60,7 @@ def _grow_together(X: Floats, rows: Ints, keys: Keys, rule: Rule, limit: int) ->
         made = low < high
         n_right = np.add.reduceat(goes_right, size.cumsum() - size, dtype=np.int32)
         child_size = np.array([size - n_right, n_right])
-        children = record.add(node, cuts, made, child_size)
+        children = record.add(node, made, child_size, cuts)
         if record.height == limit:
             break
         crowded = (child_size > rule.leaf_size) & made
@@ -82,51 +79,52 @@ def _partition(rows: Ints, goes_right: Bools, wanted: Bools) -> Ints:
 
 
 class _Record:
-    """Collects cuts that come in any order within a level.
+    """Collects cuts that come in any order within a level, and puts them in the record's order.
 
-    Until the end, nodes are numbered level after level across all the trees, from left to right.
+    Until then, nodes are numbered level after level across all the trees, from left to right.
     """
 
-    def __init__(self, root_size: Ints) -> None:
-        self._count = len(root_size)
-        self._tree, self._size = [np.arange(self._count)], [root_size]  # for each level
+    def __init__(self, n_trees: int, psi: int) -> None:
+        self._psi, self._count = psi, n_trees
+        self._trees = [np.arange(n_trees)]  # for each level, the tree of each node
         self._cuts: list[tuple[NDArray[Any], ...]] = []
 
     @property
     def height(self) -> int:
         return len(self._cuts)
 
-    def add(self, node: Ints, cuts: tuple[NDArray[Any], ...], made: Bools, size: Ints) -> Ints:
-        """Cut these nodes of the last level. Gives their left children, and their right."""
-        tree = self._tree[-1]
+    def add(self, node: Ints, made: Bools, sizes: Ints, cuts: tuple[NDArray[Any], ...]) -> Ints:
+        """Cut some nodes of the last level. Gives their left children, and their right."""
+        tree = self._trees[-1]
         place = node - (self._count - len(tree))
         n_children = np.zeros(len(tree), dtype=np.intp)
         n_children[place] = 2 * made
-        children: Ints = n_children.cumsum().take(place) + (_SIDES - 2)
-        self._tree.append(tree := tree.repeat(n_children))
-        self._size.append(np.empty(len(tree), dtype=np.intp))
-        these = slice(None) if made.all() else made.nonzero()[0]
-        self._size[-1][children[:, these]] = size[:, these]
-        self._cuts.append(tuple(array[these] for array in (node, *cuts)))
-        children += self._count
-        self._count += len(tree)
-        return children
+        left = n_children.cumsum().take(place) + (self._count - 2)
+        self._trees.append(tree.repeat(n_children))
+        self._count += len(self._trees[-1])
+        self._cuts.append((made, node, left, *sizes, *cuts))
+        return np.array([left, left + 1])
 
     def nodes(self, terms: int) -> Nodes:
-        tree_by_tree = np.concatenate(self._tree).argsort(kind="stable")
-        depth = np.arange(len(self._size)).repeat([len(size) for size in self._size])
-        count, size = self._count, np.concatenate(self._size)
-        # The column, threshold, low, high and tilt, as a leaf has them.
+        count = self._count
+        tree_by_tree = np.concatenate(self._trees).argsort(kind="stable")
+        depth = np.arange(len(self._trees)).repeat(list(map(len, self._trees))).take(tree_by_tree)
+        # Every node starts as a leaf with a whole sample, and what was cut is written over that.
+        size, column = np.full(count, self._psi), np.full(count, -1)
+        threshold, low, high = np.full((3, count), np.nan)
         tilt = Tilt(np.zeros((count, terms), dtype=np.intp), np.zeros((count, terms)))
-        fields: list[NDArray[Any]] = [np.full(count, -1), *np.full((3, count), np.nan)]
         if self._cuts:
-            node, *cuts = map(np.concatenate, zip(*self._cuts, strict=True))
+            made, *arrays = map(np.concatenate, zip(*self._cuts, strict=True))
+            if not made.all():
+                arrays = [array[made] for array in arrays]
+            node, left, n_left, n_right, *cuts = arrays
             final = np.empty(count, dtype=np.intp)
             final[tree_by_tree] = np.arange(count)
-            node = final.take(node)
-            for field, values in zip([*fields, *tilt], cuts, strict=False):
+            node, left = final.take(node), final.take(left)
+            size[left], size[left + 1] = n_left, n_right
+            for field, values in zip((column, threshold, low, high, *tilt), cuts, strict=False):
                 field[node] = values
-        return Nodes(depth[tree_by_tree], size[tree_by_tree], *fields, tilt=tilt if terms else None)
+        return Nodes(depth, size, column, threshold, low, high, tilt=tilt if terms else None)
 
 
 def _on_heavy_tails(samples: Floats, k: int, grow_on: Callable[[Floats, Ints], Nodes]) -> Nodes:

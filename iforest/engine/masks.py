@@ -5,7 +5,7 @@ its parent's AND the cut's. Each level then gives one bit of every row's *turns*
 says at which levels the row went right, and so names the node that it reached.
 """
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,53 +19,49 @@ MAX_LEVELS = 8  # the turns fill one byte
 
 
 class _Level(NamedTuple):
-    """The cuts at one depth, tree after tree."""
+    """The cuts at one depth, in rounds: each tree's first, then each tree's second, and so on.
+
+    With the trees that have most cuts in front, every round is one slice of the masks.
+    """
 
     cuts: slice  # among those of all levels
     arrivals: Ints  # for each cut, which set of the level above holds its rows
-    trees: Ints  # those that have a cut here ...
-    firsts: Ints  # ... and the first cut of each
+    trees: Ints  # those of the first round
+    round_ends: list[int]
 
 
 class MaskRouter:
     """Routes blocks of rows through the first `levels` levels of at most 256 trees.
 
-    A node's *address* has two bytes: its tree's number among these, and the turns that lead to it.
+    A node's *address* has two bytes: the number of its tree, and the turns that lead to it.
     """
 
-    def __init__(self, nodes: Nodes, trees: slice, levels: int) -> None:
-        roots, span = nodes.roots[trees], nodes.span(trees.start, trees.stop)
-        depth = nodes.depth[span]
-        cuts = (nodes.is_cut[span] & (depth < levels)).nonzero()[0]
-        depth = depth[cuts]
-        cuts = cuts[depth.astype(np.uint8).argsort(kind="stable")]
-        self._cuts = (PlaneCuts if nodes.tilt else ColumnCuts)(nodes, cuts + span.start)
-        self._tree_addresses = np.arange(len(roots), dtype=np.uint16)[:, None] << MAX_LEVELS
+    def __init__(self, nodes: Nodes, levels: int) -> None:
+        cuts, trees, round_sizes = _in_rounds(nodes, levels)
+        self._cuts = PlaneCuts(nodes, cuts) if nodes.tilt else ColumnCuts(nodes, cuts)
+        self._roots = np.arange(len(nodes.roots), dtype=np.uint16) << MAX_LEVELS
+        self.node_at = nodes.roots.repeat(1 << MAX_LEVELS)  # for each address
 
-        # Nodes are counted from the first of these trees.
-        lefts, node_at = nodes.left[span] - span.start, np.zeros(len(roots) << MAX_LEVELS, np.intp)
-        place, address = np.zeros((2, len(lefts)), dtype=np.intp)
-        address[roots - span.start] = self._tree_addresses[:, 0]
-        node_at[:: 1 << MAX_LEVELS] = roots - span.start
-        self._levels = []
-        for k, (start, stop) in enumerate(pairwise([0, *np.bincount(depth).cumsum().tolist()])):
-            these = cuts[start:stop]
-            left, above = lefts[these], address[these]
-            counts = np.bincount(above >> MAX_LEVELS)
-            used = counts.nonzero()[0]
-            self._levels.append(
-                _Level(slice(start, stop), place[these], used, (counts.cumsum() - counts)[used])
-            )
+        # The number of each node's set among those of its level, and its address.
+        place, address = np.zeros((2, len(nodes)), dtype=np.intp)
+        address[nodes.roots] = self._roots
+        self._levels, start = [], 0
+        for depth, sizes in enumerate(round_sizes):
+            if not (ends := list(accumulate(filter(None, sizes)))):
+                break
+            span = slice(start, start := start + ends[-1])
+            these = cuts[span]
+            self._levels.append(_Level(span, place[these], trees[depth, : ends[0]], ends))
+            left, here = nodes.left[these], address[these]
             children = np.concatenate([left, left + 1])
             place[children] = np.arange(len(children))
-            address[children] = below = np.concatenate([above, above + (1 << k)])
-            node_at[below] = children
-        self.node_at = node_at + span.start
+            address[children] = below = np.concatenate([here, here + (1 << depth)])
+            self.node_at[below] = children
 
     def addresses(self, block: Block) -> NDArray[np.uint16]:
         """Of the node that each row reaches in each tree: trees x rows."""
         below, set_of_cut = self._cuts.below(block)
-        planes = np.zeros((MAX_LEVELS, len(self._tree_addresses), block.words), dtype=np.uint64)
+        planes = np.zeros((MAX_LEVELS, len(self._roots), block.words), dtype=np.uint64)
         sets = ~np.zeros((1, block.words), dtype=np.uint64)
         for level, plane in zip(self._levels, planes, strict=False):
             left, right = children = np.empty((2, len(level.arrivals), block.words), np.uint64)
@@ -73,11 +69,31 @@ class MaskRouter:
             sets.take(level.arrivals, axis=0, out=right, mode="clip")
             left &= right
             right ^= left
-            plane[level.trees] = np.bitwise_or.reduceat(right, level.firsts)
+            went_right = right[: len(level.trees)].copy()
+            for start, stop in pairwise(level.round_ends):
+                some = went_right[: stop - start]
+                some |= right[start:stop]
+            plane[level.trees] = went_right
             sets = children.reshape(-1, block.words)
-        addresses = _bytes_from_planes(planes)[:, : len(block.rows)].astype(np.uint16)
-        addresses += self._tree_addresses
-        return addresses
+        addresses = _bytes_from_planes(planes).astype(np.uint16, order="C")
+        addresses = addresses.reshape(len(self._roots), -1)
+        addresses += self._roots[:, None]
+        return addresses[:, : len(block.rows)]
+
+
+def _in_rounds(nodes: Nodes, levels: int) -> tuple[Ints, Ints, list[list[int]]]:
+    """The cuts in `_Level`'s order, and for each depth the trees' order and the rounds' sizes."""
+    cuts = np.flatnonzero(nodes.is_cut & (nodes.depth < levels))
+    depth, n_trees = nodes.depth[cuts], len(nodes.roots)
+    row = nodes.tree[cuts] * levels + depth  # The record keeps the cuts of such a row together.
+    counts = np.bincount(row, minlength=n_trees * levels)
+    trees = (-counts).reshape(n_trees, levels).argsort(axis=0)
+    n_rounds = counts.max()
+    round_ = depth * n_rounds + np.arange(len(cuts)) - (counts.cumsum() - counts)[row]
+    sizes = np.bincount(round_, minlength=levels * n_rounds)
+    ordered = np.empty_like(cuts)
+    ordered[(sizes.cumsum() - sizes)[round_] + trees.argsort(axis=0).take(row)] = cuts
+    return ordered, trees.T, sizes.reshape(levels, n_rounds).tolist()
 
 
 def _bytes_from_planes(planes: BitMasks) -> NDArray[np.uint8]:
@@ -90,4 +106,4 @@ def _bytes_from_planes(planes: BitMasks) -> NDArray[np.uint8]:
         upper ^= swap
         swap <<= np.uint64(gap)
         lower ^= swap
-    return planes.swapaxes(0, 1).copy().reshape(planes.shape[1], -1).view(np.uint8)
+    return planes.view(np.uint8).swapaxes(0, 1)

@@ -60,13 +60,9 @@ class Nodes:
         """The recorded arrays, by name."""
         return {f.name: getattr(self, f.name) for f in fields(Nodes) if not f.kw_only}
 
-    def span(self, start: int, stop: int) -> slice:
-        """The nodes of these trees."""
-        return slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
-
     def of_trees(self, start: int, stop: int) -> dict[str, Any]:
         """The fields of a record that holds only these trees, as views of this one."""
-        span = self.span(start, stop)
+        span = slice(self.roots[start], self.roots[stop] if stop < len(self.roots) else None)
         arrays = {name: array[span] for name, array in self.arrays().items()}
         tilt = self.tilt and Tilt(self.tilt.columns[span], self.tilt.weights[span])
         missing = None if self.missing_goes_right is None else self.missing_goes_right[span]

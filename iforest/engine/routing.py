@@ -16,9 +16,9 @@ from iforest.utils.arrays import Floats, Ints
 # Given a block of rows, it yields a value for each in each tree: trees x rows, a few trees at once.
 type Reader[V: np.generic] = Callable[[Floats], Iterator[NDArray[V]]]
 
-_WALKS_AT_ONCE = 1 << 14  # rows x trees, which stay in the cache
+_WALKS_AT_ONCE = 1 << 15  # rows x trees, which stay in the cache
 _GROUP_TREES = 128  # the most whose masks are in hand at once
-_MASKS_PAY_FROM = 250  # rows, and one more for each column
+_MASKS_PAY_FROM = 400  # rows, and one more for each column
 
 
 def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
@@ -72,21 +72,21 @@ def leaf_reader[V: np.generic](
         return by_walking
 
     routers = _routers(nodes, min(levels, MAX_LEVELS))
-    values_at = [values.take(router.node_at) for router in routers]
+    values_at = [values.take(node_at) for _, node_at in routers]
 
     def by_masks(rows: Floats) -> Iterator[NDArray[V]]:
         if nodes.missing_goes_right is not None and np.isnan(rows).any():  # which cannot be sorted
             yield from by_walking(rows)
             return
         block = Block(rows)
-        for router, value_at in zip(routers, values_at, strict=True):
+        for (router, node_at), value_at in zip(routers, values_at, strict=True):
             addresses = router.addresses(block)
             if levels <= MAX_LEVELS:
-                for trees in _few_trees(len(addresses), len(rows) // 8):
+                for trees in _few_trees(len(addresses), len(rows) // 4):
                     yield value_at.take(addresses[trees], mode="clip")
             else:
                 for trees in _few_trees(len(addresses), len(rows)):
-                    start = router.node_at.take(addresses[trees])
+                    start = node_at.take(addresses[trees])
                     yield values.take(walk(nodes, block.rows, start, levels - MAX_LEVELS))
 
     return by_masks
@@ -95,9 +95,15 @@ def leaf_reader[V: np.generic](
 @lru_cache(
     maxsize=4
 )  # A long table is often scored in slices, and a forest's map after its points.
-def _routers(nodes: Nodes, levels: int) -> list[MaskRouter]:
-    groups = equal_parts(len(nodes.roots), -(-len(nodes.roots) // _GROUP_TREES))
-    return [MaskRouter(nodes, trees, levels) for trees in groups]
+def _routers(nodes: Nodes, levels: int) -> list[tuple[MaskRouter, Ints]]:
+    """For each group of trees, its router and the node of the forest at each address."""
+    routers = []
+    for trees in equal_parts(len(nodes.roots), -(-len(nodes.roots) // _GROUP_TREES)):
+        is_all = trees.stop - trees.start == len(nodes.roots)
+        group = nodes if is_all else Nodes(**nodes.of_trees(trees.start, trees.stop))
+        router = MaskRouter(group, levels)
+        routers.append((router, router.node_at + nodes.roots[trees.start]))
+    return routers
 
 
 def _few_trees(n_trees: int, n_rows: int) -> Iterator[slice]:
