@@ -4,8 +4,8 @@ import numpy as np
 
 from iforest.engine import random_keys
 from iforest.engine.rules import share_of
-from iforest.streaming.stream import BlockModel, Constants
-from iforest.utils.arrays import Floats, Ints
+from iforest.streaming.stream import BlockModel
+from iforest.utils.arrays import Bools, Floats, Ints
 from iforest.utils.validation import fraction, whole_number
 
 
@@ -17,8 +17,8 @@ class HalfSpaceTrees(BlockModel):
     score here counts the halvings from the greatest possible sum down to that one: high is odd,
     and one more means half as crowded.
 
-    A row has no mass if it differs from a window of identical rows, or in a column that has never
-    varied. The work space has no width in such a column, so the row lies outside it.
+    A row has no mass if it leaves a value that a column had held for a window's length. The work
+    space may have no width in such a column, or may end short of both values.
     """
 
     def __init__(
@@ -35,10 +35,10 @@ class HalfSpaceTrees(BlockModel):
         self.size_limit = fraction("size_limit", size_limit)
         self._used: Ints = np.empty(0, dtype=np.intp)  # the columns that have varied
 
-    def _score(self, rows: Floats) -> Floats:
+    def _score(self, rows: Floats, jumped: Bools) -> Floats:
         greatest = self.n_estimators * self.window_size * 2.0**self.max_depth
         total = self._total_mass(rows) if len(self._used) else np.full(len(rows), greatest)
-        total[self._constants.broken_by(rows)] = 0
+        total[jumped] = 0
         scores: Floats = np.log2((greatest + 1) / (total + 1))
         return scores
 
@@ -50,7 +50,7 @@ class HalfSpaceTrees(BlockModel):
         weighted = np.take_along_axis(mass, depth[None], axis=0)[0] * np.exp2(depth)
         return np.asarray(weighted.sum(axis=0))
 
-    def _learn(self, window: Floats) -> None:
+    def _learn(self, window: Floats, jumped: Bools) -> None:
         # The paper assumes known ranges. We take each from the first window in which it varies.
         if self.rows_seen == self.window_size:
             self._low, self._high = np.array([window[0], window[0]])
@@ -58,9 +58,6 @@ class HalfSpaceTrees(BlockModel):
         self._low[flat] = np.minimum(self._low, window.min(axis=0))[flat]
         self._high[flat] = np.maximum(self._high, window.max(axis=0))[flat]
         used = np.flatnonzero(self._high / 2 > self._low / 2)
-        self._constants: Constants = Constants(window)
-        if not self._constants.columns.all():
-            self._constants.columns[used] = False  # The trees themselves judge these.
         if len(used) > len(self._used):
             self._build(used)
         if len(used):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iforest.engine import random_keys
-from iforest.utils.arrays import Bools, Floats
+from iforest.utils.arrays import Bools, Floats, Ints
 from iforest.utils.validation import (
     MAX_SEED,
     Columns,
@@ -52,16 +52,26 @@ class StreamModel(ABC):
         return np.ascontiguousarray(table, dtype=float), columns
 
 
-class Constants:
-    """The columns in which a window held one value. No cut falls in them, so trees miss a jump."""
+class Jumps:
+    """Finds the rows of one window that leave a value which a column held for a window's length.
 
-    def __init__(self, window: Floats) -> None:
-        self._row: Floats = np.array(window[0])
-        self.columns: Bools = np.asarray((window == self._row).all(axis=0))
+    Trees miss such a row. They cannot cut a constant column, and if they were grown before the
+    column went flat, they may have no cut between the two values.
+    """
 
-    def broken_by(self, rows: Floats) -> Bools:
-        """Which rows have another value in one of these columns."""
-        return np.asarray(((rows != self._row) & self.columns).any(axis=1))
+    def __init__(self, last_window: Floats) -> None:
+        self._row: Floats = last_window[-1].copy()
+        self._holds = np.ones(len(self._row), dtype=bool)
+        # A flat stretch need not line up with the windows. Each column's lacks this many rows.
+        rows_up_to = np.arange(1, len(last_window) + 1)[:, None]
+        self._lacks: Ints = (rows_up_to * (last_window != self._row)).max(axis=0)
+
+    def among(self, rows: Floats, first: int) -> Bools:
+        """Which of these rows jump. They come in order, from the place `first` in the window."""
+        differs = rows != self._row
+        too_soon = np.arange(first, first + len(rows))[:, None] < self._lacks
+        self._holds &= ~(differs & too_soon).any(axis=0)
+        return np.asarray((differs & self._holds).any(axis=1))
 
 
 class BlockModel(StreamModel):
@@ -74,22 +84,26 @@ class BlockModel(StreamModel):
     def _update(self, table: Floats, columns: Columns) -> Floats:
         if self.columns is None:
             self._window = np.empty((self.window_size, columns.count))
+            self._jumped = np.zeros(self.window_size, dtype=bool)
             self.columns = columns
         scores, done = np.full(len(table), np.nan), 0
         while done < len(table):
             filled = self.rows_seen % self.window_size
             rows = table[done : done + self.window_size - filled]
+            places = slice(filled, filled + len(rows))
             if self.rows_seen >= self.window_size:
-                scores[done : done + len(rows)] = self._score(rows)
-            self._window[filled : filled + len(rows)] = rows
+                self._jumped[places] = self._jumps.among(rows, filled)
+                scores[done : done + len(rows)] = self._score(rows, self._jumped[places])
+            self._window[places] = rows
             self.rows_seen += len(rows)
             done += len(rows)
-            if filled + len(rows) == self.window_size:
-                self._learn(self._window)
+            if places.stop == self.window_size:
+                self._learn(self._window, self._jumped)
+                self._jumps: Jumps = Jumps(self._window)
         return scores
 
     @abstractmethod
-    def _score(self, rows: Floats) -> Floats: ...
+    def _score(self, rows: Floats, jumped: Bools) -> Floats: ...
 
     @abstractmethod
-    def _learn(self, window: Floats) -> None: ...
+    def _learn(self, window: Floats, jumped: Bools) -> None: ...

@@ -1,9 +1,11 @@
 """iForestASD (Ding and Fei, 2013): an Isolation Forest that is refitted when the stream drifts."""
 
+import numpy as np
+
 from iforest.forest import IsolationForest
 from iforest.scoring import score_from_path_length
-from iforest.streaming.stream import BlockModel, Constants
-from iforest.utils.arrays import Floats
+from iforest.streaming.stream import BlockModel
+from iforest.utils.arrays import Bools, Floats
 from iforest.utils.validation import MAX_SEED, fraction
 
 
@@ -13,8 +15,9 @@ class WindowedForest(BlockModel):
     threshold: a row that scores this or more counts as an anomaly.
     drift_rate: the paper's u. A window with this share of anomalies becomes the new normal.
 
-    The paper has no rule for a column that was constant in the forest's window. A row that
-    differs there scores as one that the first cut isolates, and always counts as an anomaly.
+    The paper has no rule for a column that was constant in the forest's window, or has just been
+    so for a window's length. A row that differs there scores as one that the first cut isolates,
+    and always counts as an anomaly.
     """
 
     def __init__(
@@ -33,17 +36,17 @@ class WindowedForest(BlockModel):
         self.anomaly_rate = float("nan")  # of the last full window
         self.refits = 0
 
-    def _score(self, rows: Floats) -> Floats:
+    def _score(self, rows: Floats, jumped: Bools) -> Floats:
         assert self.forest is not None
         scores = self.forest.anomaly_score(rows)
-        if (jumped := self._constants.broken_by(rows)).any():
+        if (jumped := jumped | self._leave_constants(rows)).any():
             # Counting the row itself keeps this above 0.5 even for a window of two.
             scores[jumped] = score_from_path_length(1, self.window_size + 1)
         return scores
 
-    def _learn(self, window: Floats) -> None:
+    def _learn(self, window: Floats, jumped: Bools) -> None:
         if self.forest is not None:
-            odd = self._constants.broken_by(window)
+            odd = jumped | self._leave_constants(window)
             if self.forest.nodes.height:  # Grown on identical rows, it scores everything 0.5.
                 odd |= self.forest.anomaly_score(window) >= self.threshold
             self.anomaly_rate = float(odd.mean())
@@ -52,4 +55,9 @@ class WindowedForest(BlockModel):
             self.refits += 1
         seed = (self.seed + self.refits) & MAX_SEED
         self.forest = IsolationForest(self.n_estimators, None, random_state=seed).fit(window)
-        self._constants: Constants = Constants(window)
+        self._first_row: Floats = window[0].copy()
+        self._is_constant = np.asarray((window == self._first_row).all(axis=0))
+
+    def _leave_constants(self, rows: Floats) -> Bools:
+        """Which rows differ in a column that was constant in the forest's window."""
+        return np.asarray(((rows != self._first_row) & self._is_constant).any(axis=1))

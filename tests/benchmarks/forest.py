@@ -1,13 +1,17 @@
 """Fit plus score (100 trees, psi 256) beside the compiled peers: python -m tests.benchmarks.forest
 
-It needs the paper's sets (`python -m iforest_lab.paper --download`) and isotree, and Linux, to
-read memory from /proc. Name sections to run only those: sets, shapes, small, huge.
+It needs the paper's sets (`python -m iforest_lab.paper --download`), the `bench` extra, and Linux,
+to read memory from /proc. It runs the sections sets and before, or those that are named. The
+others are shapes, small and huge.
 """
 
 import ctypes
 import re
+import subprocess
 import sys
+import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import isotree
@@ -18,9 +22,21 @@ from sklearn import ensemble
 
 import iforest
 from iforest_lab import sets
+from tests.benchmarks.baseline import releases
 
 LARGE = "http", "forestcover", "smtp", "shuttle"
 SMALL = "mammography", "annthyroid", "satellite", "pima", "breastw", "arrhythmia", "ionosphere"
+
+# For each line that it reads, it fits and scores once, and prints the time and the scores' sum.
+WORKER = """
+import sys, time, numpy, iforest
+X = numpy.load(sys.argv[1])
+numpy.empty(int(sys.argv[2]), "uint8")
+for _ in sys.stdin:
+    start = time.perf_counter()
+    scores = iforest.IsolationForest(random_state=0).fit(X).anomaly_score(X)
+    print(1000 * (time.perf_counter() - start), scores.sum(), flush=True)
+"""
 
 
 def libraries(jobs):
@@ -101,7 +117,51 @@ def on_sets():
                 f"{times['scikit-learn'] / times['iforest']:.1f}×",
             )
         )
-    print(f"\nGeometric mean on the four large sets: {np.prod(leads[:4]) ** 0.25:.2f}×")
+    print(
+        f"\nLead on the four large sets: {geometric_mean(leads[:4]):.2f}× (target 3×), "
+        f"and {min(leads[:4]):.2f}× at the least (target 2×)"
+    )
+
+
+def geometric_mean(ratios):
+    return np.exp(np.log(ratios).mean(axis=0))
+
+
+def in_own_processes(environments, X, freed_bytes, turns):
+    """The median milliseconds of each release, taking turns. Their scores must agree."""
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file, ExitStack() as stack:
+        np.save(file.name, X)
+        command = [sys.executable, "-P", "-c", WORKER, file.name, str(freed_bytes)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        workers = [
+            stack.enter_context(subprocess.Popen(command, env=e, **pipes)) for e in environments
+        ]
+        answers = []
+        for worker in workers * turns:
+            print(file=worker.stdin, flush=True)
+            answers.append(worker.stdout.readline().split())
+    times, sums = np.array(answers, dtype=float).T
+    assert np.ptp(sums) == 0
+    return np.median(times.reshape(turns, -1), axis=0)
+
+
+def before():
+    """Release 0.1.0 is quicker in a process that has freed a large array, so both are measured."""
+    table("Set", "Rows", "0.1.0, ms", "Now, ms", "Gain", "Gain after a large array")
+    gains = []
+    with releases() as environments:
+        for name in (*LARGE, *SMALL):
+            X, turns = sets.load(name).X, 3 if name in LARGE else 31
+            (old, new), (warm_old, warm_new) = (
+                in_own_processes(environments.values(), X, freed, turns) for freed in (0, 16 << 20)
+            )
+            both = old / new, warm_old / warm_new
+            gains += [both] * (len(X) < 10_000)
+            print(
+                row(name, f"{len(X):,}", f"{old:.1f}", f"{new:.1f}", *(f"{g:.2f}×" for g in both))
+            )
+    fresh, warm = geometric_mean(gains)
+    print(f"\nGain under 10,000 rows: {fresh:.2f}× (target 2×); {warm:.2f}× after a large array")
 
 
 def on_shapes():
@@ -144,6 +204,12 @@ def huge():
 
 
 if __name__ == "__main__":
-    sections = {"sets": on_sets, "shapes": on_shapes, "small": small_jobs, "huge": huge}
-    for section in sys.argv[1:] or sections:
+    sections = {
+        "sets": on_sets,
+        "before": before,
+        "shapes": on_shapes,
+        "small": small_jobs,
+        "huge": huge,
+    }
+    for section in sys.argv[1:] or ["sets", "before"]:
         sections[section]()

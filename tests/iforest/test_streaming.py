@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from pysad.models import IForestASD
 from river.anomaly import HalfSpaceTrees as RiverTrees
 from scipy.stats import chi2_contingency, spearmanr
 
-from iforest import HalfSpaceTrees, IsolationForest, RandomCutForest, WindowedForest, auc
+from iforest import HalfSpaceTrees, IsolationForest, RandomCutForest, WindowedForest, auc, c
 from iforest.streaming import rolling_spread, shingles, web_traffic
 from tests.iforest.oracles import rrcf_batch, rrcf_stream
 from tests.iforest.test_forest import seeds, tables
@@ -132,6 +133,32 @@ def test_a_jump_scores_as_in_a_forest_that_holds_it_and_a_lasting_one_is_learned
     expected = IsolationForest(20, random_state=0).fit(X).anomaly_score(X)[-1]
     assert model.update(X)[-1] == pytest.approx(expected)
     assert (model.update(np.full(40, 7))[-1], model.refits) == (0.5, 1)
+
+
+@pytest.mark.parametrize("window", [2, 3, 5, 8, 9, 32])
+@pytest.mark.parametrize("jump", [-500, 0, 2.5, 5 + 1e-6, 500])
+@pytest.mark.parametrize("noisy_columns", [0, 1])
+def test_a_second_jump_is_noticed_wherever_the_windows_fall(window, jump, noisy_columns):
+    for start, flat in product(range(0, window, 1 + window // 8), [window, 3 * window + 1]):
+        values = np.r_[np.zeros(window + start), np.full(flat, 5.0), jump]
+        X = np.c_[values, gaussian(len(values), columns=noisy_columns)]
+        cut_off_at_once = 2 ** (-1 / c(window + 1))
+        assert WindowedForest(5, window).update(X)[-1] == pytest.approx(cut_off_at_once)
+        no_mass = np.log2(5 * window * 2**4 + 1)
+        assert HalfSpaceTrees(5, window, max_depth=4).update(X)[-1] == pytest.approx(no_mass)
+
+
+def test_the_trees_judge_a_change_after_a_stretch_shorter_than_the_window():
+    model = WindowedForest(20, 8, random_state=0)
+    scores = model.update(np.r_[np.zeros(5), np.full(7, 5.0), 500])
+    assert scores[-1] == scores[-2] == model.forest.anomaly_score(5)
+
+
+def test_a_second_jump_that_lasts_is_learned():
+    model = WindowedForest(20, 8, random_state=0)
+    model.update(np.r_[np.zeros(5), np.full(19, 5.0)])
+    assert model.refits == 0  # Its forest still holds both values.
+    assert (model.update(np.full(9, 500))[-1], model.refits) == (0.5, 1)
 
 
 def shapes(forest):
