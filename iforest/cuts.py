@@ -6,7 +6,7 @@ from iforest.engine import random_keys
 from iforest.engine.rules import Cuts, Rule, between, ranges
 from iforest.utils.arrays import Bools, Floats, Ints, Keys
 
-_CELLS_AT_ONCE = 1 << 17
+_CELLS_AT_ONCE = 1 << 17  # of whole rows, so that they stay in the cache
 _DRAWS = np.array([[random_keys.COLUMN], [random_keys.THRESHOLD], [random_keys.OTHER_COLUMN]])
 
 

@@ -1,8 +1,8 @@
 """Isolation Forest (Liu, Ting and Zhou, ICDM 2008)."""
 
 import copy
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -100,7 +100,7 @@ class IsolationForest(OutlierDetector):
     @property
     def typical_path_length(self) -> float:
         """c(psi): the E[h] that scores 0.5."""
-        return float(self._fitted().c(np.array(self.psi)))
+        return _typical(self._fitted().c, self.psi)
 
     def split(self, count: int) -> list[Self]:
         """The same trees as this many smaller forests, to see how far those agree."""
@@ -170,6 +170,11 @@ class IsolationForest(OutlierDetector):
         if not hasattr(self, "nodes"):
             raise not_fitted("the forest has no trees yet: call fit first")
         return self.nodes
+
+
+@lru_cache
+def _typical(c: Callable[[Ints], Floats], psi: int) -> float:
+    return float(c(np.array(psi)))
 
 
 def _means(by_tree: Iterator[Floats], parts: list[slice], n_rows: int) -> Floats:

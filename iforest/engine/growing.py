@@ -15,7 +15,7 @@ from iforest.engine.rules import Rule
 from iforest.utils.arrays import Bools, Floats, Ints, Keys
 
 # Sampled rows in hand at once: enough to keep NumPy busy, few enough to stay in the cache.
-_BATCH_ROWS, _BATCH_CELLS, _BATCH_TERMS = 1 << 15, 1 << 22, 1 << 18
+_BATCH_ROWS, _BATCH_CELLS, _BATCH_TERMS = 1 << 15, 1 << 23, 1 << 18
 _SIDES = np.array([[random_keys.LEFT], [random_keys.RIGHT]])
 
 
@@ -28,9 +28,7 @@ def grow(
     top_kurtosis: int | None = None,
 ) -> Nodes:
     """One tree for each key, on the rows of X in the matching line of `samples`."""
-    most = min(_BATCH_ROWS, _BATCH_TERMS // (rule.terms or 1))
-    if rule.terms or top_kurtosis or X.size > _BATCH_CELLS:  # Then whole rows are copied.
-        most = min(most, _BATCH_CELLS // X.shape[1])
+    most = min(_BATCH_ROWS, _BATCH_CELLS // X.shape[1], _BATCH_TERMS // (rule.terms or 1))
     step = max(1, most // samples.shape[1])
     batches = []
     for i in range(0, len(keys), step):

@@ -71,15 +71,17 @@ def subsamples(keys: Keys, n: int, psi: int) -> Ints:
         kept[starts + subsamples(keys, n, n - psi)] = False
         return kept.nonzero()[0].reshape(len(keys), psi) - starts
     keys, trees = derive(keys, SAMPLE), np.arange(len(keys))
-    samples = below(keys[:, None], np.arange(psi), n)
-    rows = samples.astype(np.int32 if n < 2**31 else np.intp)  # which sorts in half the time
+    # Sorting 32 bits takes half the time.
+    rows = below(keys[:, None], np.arange(psi), n).astype(np.int32 if n < 2**31 else np.intp)
+    samples = np.empty_like(rows)
     while rows.size:  # Draw each repeat again, in the trees that still have one.
         rows.sort(axis=1)
         samples[trees] = rows
-        repeats = rows[:, 1:] == rows[:, :-1]
-        tree, place = np.divmod(repeats.ravel().nonzero()[0], psi - 1)
+        repeats = (rows[:, 1:] == rows[:, :-1]).ravel().nonzero()[0]
+        tree = repeats // (psi - 1)
+        place = repeats - tree * (psi - 1)
         keys = derive(keys, psi)
         rows[tree, place] = below(keys[tree], place, n)
-        again = repeats.any(axis=1)
-        rows, keys, trees = rows[again], keys[again], trees[again]
-    return samples
+        again = np.bincount(tree).nonzero()[0]
+        rows, keys, trees = rows.take(again, axis=0), keys[again], trees[again]
+    return samples.astype(np.intp)

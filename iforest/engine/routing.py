@@ -16,7 +16,7 @@ from iforest.utils.arrays import Floats, Ints
 # Given a block of rows, it yields a value for each in each tree: trees x rows, a few trees at once.
 type Reader[V: np.generic] = Callable[[Floats], Iterator[NDArray[V]]]
 
-_WALKS_AT_ONCE = 1 << 15  # rows x trees, which stay in the cache
+_WALKS_AT_ONCE, _READS_AT_ONCE = 1 << 15, 1 << 17  # rows x trees
 _GROUP_TREES = 128  # the most whose masks are in hand at once
 _MASKS_PAY_FROM = 400  # rows, and one more for each column
 
@@ -48,7 +48,7 @@ def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
 
 def at_roots(nodes: Nodes, n_rows: int) -> Iterator[Ints]:
     """Where walks start: trees x rows, a few trees at once."""
-    for trees in _few_trees(len(nodes.roots), n_rows):
+    for trees in _few_trees(len(nodes.roots), _WALKS_AT_ONCE // n_rows):
         yield nodes.roots[trees, None].repeat(n_rows, axis=1)
 
 
@@ -82,19 +82,18 @@ def leaf_reader[V: np.generic](
         for (router, node_at), value_at in zip(routers, values_at, strict=True):
             addresses = router.addresses(block)
             if levels <= MAX_LEVELS:
-                for trees in _few_trees(len(addresses), len(rows) // 4):
+                for trees in _few_trees(len(addresses), _READS_AT_ONCE // len(rows)):
                     yield value_at.take(addresses[trees], mode="clip")
             else:
-                for trees in _few_trees(len(addresses), len(rows)):
+                for trees in _few_trees(len(addresses), _WALKS_AT_ONCE // len(rows)):
                     start = node_at.take(addresses[trees])
                     yield values.take(walk(nodes, block.rows, start, levels - MAX_LEVELS))
 
     return by_masks
 
 
-@lru_cache(
-    maxsize=4
-)  # A long table is often scored in slices, and a forest's map after its points.
+# A long table is often scored in slices, and a forest's map after its points.
+@lru_cache(maxsize=4)
 def _routers(nodes: Nodes, levels: int) -> list[tuple[MaskRouter, Ints]]:
     """For each group of trees, its router and the node of the forest at each address."""
     routers = []
@@ -106,6 +105,5 @@ def _routers(nodes: Nodes, levels: int) -> list[tuple[MaskRouter, Ints]]:
     return routers
 
 
-def _few_trees(n_trees: int, n_rows: int) -> Iterator[slice]:
-    step = max(1, _WALKS_AT_ONCE // max(n_rows, 1))
+def _few_trees(n_trees: int, step: int) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, n_trees, step))

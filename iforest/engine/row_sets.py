@@ -8,8 +8,8 @@ import numpy as np
 from iforest.engine.record import Nodes
 from iforest.utils.arrays import BitMasks, Floats, Ints
 
-_SORT_PAYS_FROM = 40  # cuts for each column
-_RUN = 16  # sets
+_SORT_PAYS_FROM = 64  # cuts for each column
+_RUN = 16  # sets that are summed one after another
 _TILE_ROWS, _TILE_CELLS = 1024, 1 << 15  # numbers that are made and used within the cache
 
 
@@ -41,10 +41,8 @@ class ColumnCuts:
     def __init__(self, nodes: Nodes, cuts: Ints) -> None:
         column, threshold = nodes.column[cuts], nodes.threshold[cuts]
         order = threshold.argsort()
-        # The smallest integer type lets NumPy use its radix sort.
-        order = order[
-            column[order].astype(np.min_scalar_type(column.max(initial=0))).argsort(kind="stable")
-        ]
+        small = column.astype(np.min_scalar_type(column.max(initial=0)))  # for NumPy's radix sort
+        order = order[small[order].argsort(kind="stable")]
         self._column, self._threshold = column[order], threshold[order]
         self._place = np.empty_like(order)
         self._place[order] = np.arange(len(order))
@@ -67,28 +65,40 @@ class ColumnCuts:
         passed = self._column * values.shape[1]  # the values before each cut, column after column
         for j, span in self._spans:
             passed[span] += values[j].searchsorted(self._threshold[span])
-        new_rows, new_columns = _steps(passed), _steps(self._column)
+        new_rows, new_columns = np.diff([passed, self._column], prepend=0)
         is_new = (new_rows | new_columns) > 0  # Cuts with no row between them share a set.
         is_new[0] = True
+        new_rows, new_columns = new_rows.compress(is_new), new_columns.compress(is_new)
 
-        new = is_new.nonzero()[0]
-
-        # NumPy's running sum is slow along this axis. So the sets are stored as runs side by side,
-        # and each step of the sum is taken in all runs at once.
-        n_runs = -(-len(new) // _RUN)
-        slot = np.arange(_RUN * n_runs).reshape(_RUN, n_runs).T.ravel()[: len(new)]
-        sets = np.zeros((_RUN * n_runs, block.words), dtype=np.uint64)
-        # A finished column has set every bit of a word, so adding 1 empties it for the next.
-        starts = new_columns[new].nonzero()[0]
-        sets[slot[starts]] = new_columns[new[starts], None]
-        target = (slot * block.words).repeat(new_rows[new])
+        sums = _RunningSums(len(new_rows), block.words)
+        # A finished column has set every bit of each word, so adding 1 empties the set again.
+        firsts = new_columns.nonzero()[0]
+        sums.terms[sums.place[firsts]] = new_columns[firsts, None]
+        target = (sums.place * block.words).repeat(new_rows)
         target += word.ravel()[: len(target)]
-        np.add.at(sets.ravel(), target, bit.ravel()[: len(target)])
-        runs = sets.reshape(_RUN, n_runs, block.words)
-        runs[0, 1:] += runs.sum(axis=0)[:-1].cumsum(axis=0)
-        for before, after in pairwise(runs):
+        np.add.at(sums.terms.ravel(), target, bit.ravel()[: len(target)])
+        set_of_cut = is_new.astype(np.intp).cumsum().take(self._place) - 1
+        return sums.add_up(), sums.place.take(set_of_cut)
+
+
+class _RunningSums:
+    """Running sums of masks, several times faster than `np.cumsum`.
+
+    The masks are stored as short runs side by side, so one step of the sum serves all the runs.
+    """
+
+    def __init__(self, count: int, words: int) -> None:
+        n_runs = -(-count // _RUN)
+        self.terms = np.zeros((_RUN * n_runs, words), dtype=np.uint64)
+        self.place = np.arange(len(self.terms)).reshape(_RUN, n_runs).T.ravel()[:count]
+
+    def add_up(self) -> BitMasks:
+        """Turn each term into the sum so far."""
+        steps = self.terms.reshape(_RUN, -1, self.terms.shape[1])
+        steps[0, 1:] += steps.sum(axis=0)[:-1].cumsum(axis=0)  # Each run starts where one ends.
+        for before, after in pairwise(steps):
             np.add(after, before, out=after)
-        return sets, slot.take(is_new.astype(np.intp).cumsum().take(self._place) - 1)
+        return self.terms
 
 
 class PlaneCuts:
@@ -121,12 +131,6 @@ class PlaneCuts:
                     bits = np.packbits(below, bitorder="little")
                     sets[cut : cut + step] = bits.reshape(len(some), -1)
         return out, np.arange(len(out))
-
-
-def _steps(ascending: Ints) -> Ints:
-    steps = ascending.copy()
-    steps[1:] -= ascending[:-1]
-    return steps
 
 
 def _sorted_with_order(lines: Floats) -> tuple[Floats, Ints]:
