@@ -1,27 +1,27 @@
 """A table is scored a block of rows at a time, so that memory does not grow with rows x trees."""
 
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
 
-from iforest.utils.arrays import Floats
+from iforest.utils.arrays import IN_BROWSER, Floats
 
-BLOCK_ROWS = 8192
+_BLOCK_ROWS = {1: 8192, 2: 16_384}  # Two threads wait less for each other on longer blocks.
 
 # glibc gives freed memory back to the system, and touching it anew for each block can double the
 # time. It keeps up to twice the largest allocation that has been freed, so free a large one.
-np.empty(16 << 20, dtype=np.uint8)
+np.empty(30 << 20, dtype=np.uint8)
 
 
 def in_blocks[T](
     work: Callable[[Floats], T], X: Floats, threads: bool = False
 ) -> Iterator[tuple[slice, T]]:
-    """Each block's rows and what `work` makes of them, in order. A browser has no threads."""
-    workers = 2 if threads and sys.platform != "emscripten" else 1
-    blocks = equal_parts(len(X), min(len(X), workers * -(-len(X) // (workers * BLOCK_ROWS))))
+    """Each block's rows and what `work` makes of them, in order."""
+    workers = 2 if threads and not IN_BROWSER else 1
+    blocks_each = -(-len(X) // (workers * _BLOCK_ROWS[workers]))
+    blocks = equal_parts(len(X), min(workers * blocks_each, len(X)))
     tables = (X[rows] for rows in blocks)
     if workers > 1:
         with ThreadPoolExecutor(workers) as pool:

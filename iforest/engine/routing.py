@@ -11,7 +11,7 @@ from iforest.engine.masks import MAX_LEVELS, MaskRouter
 from iforest.engine.oblique import weighted_sums
 from iforest.engine.record import Nodes
 from iforest.engine.row_sets import Block
-from iforest.utils.arrays import Floats, Ints
+from iforest.utils.arrays import Floats, Ints, gather
 
 # Given a block of rows, it yields a value for each in each tree: trees x rows, a few trees at once.
 type Reader[V: np.generic] = Callable[[Floats], Iterator[NDArray[V]]]
@@ -25,9 +25,9 @@ def tested(nodes: Nodes, X: Floats, node: Ints) -> Floats:
     """What each row's node compares with its threshold: one value, or a weighted sum."""
     row_start = np.arange(0, X.size, X.shape[1])
     if nodes.tilt is None:
-        cells = nodes.column.take(node, mode="clip")  # "clip" is the quickest mode
+        cells = gather(nodes.column, node)
         cells += row_start
-        return X.take(cells, mode="clip")
+        return gather(X, cells)
     columns, weights = nodes.tilt.columns.take(node, 0), nodes.tilt.weights.take(node, 0)
     columns += row_start[:, None].repeat(columns.shape[-1], axis=1)
     return weighted_sums(X.take(columns), weights)
@@ -38,10 +38,10 @@ def walk(nodes: Nodes, X: Floats, start: Ints, levels: int) -> Ints:
     node = start
     for _ in range(levels):
         value = tested(nodes, X, node)
-        goes_right = value >= nodes.threshold.take(node, mode="clip")
+        goes_right = value >= gather(nodes.threshold, node)
         if nodes.missing_goes_right is not None:
             goes_right |= np.isnan(value) & nodes.missing_goes_right.take(node)
-        node = nodes.left.take(node, mode="clip")
+        node = gather(nodes.left, node)
         node += goes_right
     return node
 
@@ -83,7 +83,7 @@ def leaf_reader[V: np.generic](
             addresses = router.addresses(block)
             if levels <= MAX_LEVELS:
                 for trees in _few_trees(len(addresses), _READS_AT_ONCE // len(rows)):
-                    yield value_at.take(addresses[trees], mode="clip")
+                    yield gather(value_at, addresses[trees])
             else:
                 for trees in _few_trees(len(addresses), _WALKS_AT_ONCE // len(rows)):
                     start = node_at.take(addresses[trees])

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from iforest.engine.record import Nodes
-from iforest.utils.arrays import BitMasks, Floats, Ints
+from iforest.utils.arrays import IN_BROWSER, BitMasks, Floats, Ints, gather
 
 _SORT_PAYS_FROM = 64  # cuts for each column
 _RUN = 16  # sets that are summed one after another
@@ -134,19 +134,24 @@ class PlaneCuts:
 
 
 def _sorted_with_order(lines: Floats) -> tuple[Floats, Ints]:
-    """`np.sort` and `np.argsort` of each line, in half the time of the second.
-
-    Each value carries its own position through a plain sort, in place of its last few bits.
-    """
-    width = lines.shape[1]
-    last_bits = (1 << width.bit_length()) - 1
-    tagged = lines.view(np.int64) & ~last_bits
-    tagged |= np.arange(width)
-    tagged.view(float).sort()
-    tagged &= last_bits
-    order = tagged.astype(np.intp, copy=False)
-    values = lines.take(order + np.arange(0, lines.size, width)[:, None], mode="clip")
-    for j in np.flatnonzero((values[:, 1:] < values[:, :-1]).any(axis=1)):  # Those bits mattered.
-        mended = values[j].argsort(kind="stable")
+    """`np.sort` and `np.argsort` of each line."""
+    order = lines.argsort() if IN_BROWSER else _rough_order(lines)
+    values = gather(lines, order + np.arange(0, lines.size, lines.shape[1])[:, None])
+    for j in np.flatnonzero((values[:, 1:] < values[:, :-1]).any(axis=1)):
+        mended = values[j].argsort(kind="stable")  # which is quick when little is out of place
         values[j], order[j] = values[j, mended], order[j, mended]
     return values, order
+
+
+def _rough_order(lines: Floats) -> Ints:
+    """`np.argsort` in half the time, but blind to each value's last few bits.
+
+    In place of those, a value carries its own position through a plain sort.
+    """
+    last_bits = (1 << lines.shape[1].bit_length()) - 1
+    tagged = lines.view(np.int64) & ~last_bits
+    tagged |= np.arange(lines.shape[1])
+    tagged.view(float).sort()
+    tagged &= last_bits
+    order: Ints = tagged.astype(np.intp, copy=False)
+    return order

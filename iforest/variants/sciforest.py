@@ -19,7 +19,7 @@ from iforest.engine.routing import Reader, at_roots, tested
 from iforest.engine.rules import Rule, between, ranges, share_of
 from iforest.estimator import Contamination
 from iforest.forest import IsolationForest
-from iforest.utils.arrays import Bools, Floats, Ints, Keys
+from iforest.utils.arrays import Bools, Floats, Ints, Keys, gather
 from iforest.utils.validation import whole_number
 
 # Splits are compared on a grid of whole numbers, whose sums are exact. So a node's choice does not
@@ -73,10 +73,10 @@ class SCiForest(IsolationForest):
                 node, uncounted = start, np.zeros(start.shape, dtype=np.intp)
                 with np.errstate(over="ignore"):
                     for _ in range(levels):
-                        offset = tested(nodes, rows, node) - nodes.threshold.take(node)
-                        uncounted += np.abs(offset) > width.take(node)
-                        node = nodes.left.take(node) + (offset >= 0)
-                yield h.take(node) - uncounted
+                        offset = tested(nodes, rows, node) - gather(nodes.threshold, node)
+                        uncounted += np.abs(offset) > gather(width, node)
+                        node = gather(nodes.left, node) + (offset >= 0)
+                yield gather(h, node) - uncounted
 
         return read
 

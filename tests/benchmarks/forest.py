@@ -153,7 +153,7 @@ def before():
         for name in (*LARGE, *SMALL):
             X, turns = sets.load(name).X, 3 if name in LARGE else 31
             (old, new), (warm_old, warm_new) = (
-                in_own_processes(environments.values(), X, freed, turns) for freed in (0, 16 << 20)
+                in_own_processes(environments.values(), X, freed, turns) for freed in (0, 30 << 20)
             )
             both = old / new, warm_old / warm_new
             gains += [both] * (len(X) < 10_000)

@@ -49,3 +49,12 @@ def test_a_score_is_the_same_to_the_last_bit_among_any_number_of_rows(rows):
     X = np.random.default_rng(1).normal(size=(20_000, 3))
     forest = IsolationForest(200, random_state=0).fit(X)
     assert np.array_equal(forest.anomaly_score(X[:rows]), forest.anomaly_score(X)[:rows])
+
+
+@pytest.mark.parametrize("rows", [100, 1500])
+def test_the_calls_that_a_browser_uses_give_the_same_scores(monkeypatch, rows):
+    forest = IsolationForest(random_state=0).fit(NORMAL)
+    expected = forest.anomaly_score(NORMAL[:rows])
+    for module in "utils.arrays", "engine.row_sets":
+        monkeypatch.setattr(f"iforest.{module}.IN_BROWSER", True)
+    assert np.array_equal(forest.anomaly_score(NORMAL[:rows]), expected)
