@@ -24,9 +24,9 @@ def read_only[A: NDArray[Any]](array: A) -> A:
 
 def gather[V: np.generic](values: NDArray[V], places: NDArray[np.integer]) -> NDArray[V]:
     """`values.flat[places]`, in the quickest way, which may not check the places."""
-    found: NDArray[V]
-    if IN_BROWSER:
-        found = values.ravel()[places.astype(np.intp, copy=False)]
-    else:
-        found = values.take(places, mode="clip")
+    found: NDArray[V] = (
+        values.ravel()[places.astype(np.intp, copy=False)]
+        if IN_BROWSER
+        else values.take(places, mode="clip")
+    )
     return found

@@ -1,7 +1,7 @@
 """The family beside its peers, at equal settings: python -m tests.benchmarks.family
 
-It needs the paper's sets and isotree. Run it with OMP_NUM_THREADS=1, so that every library
-has one thread. Libraries take turns, and a time is the median of its turns' processor time.
+It needs the paper's sets and the `bench` extra. Run it with OMP_NUM_THREADS=1, so that every
+library has one thread. They take turns, and a time is the median of its turns' processor time.
 """
 
 import time
@@ -29,7 +29,7 @@ SETS = (
 ISOTREE = {"sample_size": 256, "max_depth": 8, "ntrees": 100, "missing_action": "fail"}
 
 
-def compare(name, y, ours, peer, turns=5):
+def compare(name, y, ours, peer, turns=3):
     """Each of the two gives scores, of which the last len(y) are judged."""
     times, aucs = np.empty((2, turns, 2))
     for seed in range(turns):
