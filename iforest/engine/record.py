@@ -49,6 +49,8 @@ class Nodes:
     @staticmethod
     def joined(parts: Sequence[Nodes]) -> Nodes:
         """The trees of several records, in one."""
+        if len(parts) == 1:
+            return parts[0]
         arrays = zip(*(part.arrays().values() for part in parts), strict=True)
         tilts = list(zip(*(part.tilt or () for part in parts), strict=True))
         tilt = Tilt(*map(np.concatenate, tilts)) if tilts else None
@@ -120,7 +122,7 @@ class Nodes:
     def left(self) -> Ints:
         """The left child; the right child is the next node. A leaf points to itself."""
         left = np.arange(len(self))
-        left[self.is_cut] = np.flatnonzero(self.depth)[::2]
+        left[np.flatnonzero(self.is_cut)] = np.flatnonzero(self.depth > 0)[::2]
         return read_only(left)
 
     @cached_property
