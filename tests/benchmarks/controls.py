@@ -67,7 +67,7 @@ OPEN = """(lab, key) => new Promise((done) => {
     const painted = (view) => view.has_finished() && (view._render_count || !view.el.offsetWidth)
     const shown = `.stage.${key} [data-plot] > *, .stage.${key}:not(:has([data-plot]))`
     const drawn = () => lab.querySelector(shown)
-        && [...Bokeh.index.all_views()].every((view) => !view.canvas_view || painted(view))
+        && [...(window.Bokeh?.index.all_views() ?? [])].every((view) => !view.canvas_view || painted(view))
     const finish = () => done(performance.now() - start)
     const look = () => drawn() ? setTimeout(finish) : requestAnimationFrame(look)
     look()

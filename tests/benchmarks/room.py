@@ -1,4 +1,4 @@
-"""A class votes on loopback: python -m tests.benchmarks.room
+"""A class votes on loopback: python -m tests.benchmarks.room [PHONES]
 
 150 phones each vote at a random moment within five seconds. They speak the room's protocol without
 a browser. The projector is a real one, and a vote's delay runs from its sending to the first frame
@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.driver import SCREEN, Tab, launch
 from tests.classroom import Phone, classroom
 
-PHONES, SECONDS, LIMIT = 150, 5, 1
+PHONES, SECONDS, LIMIT = int(sys.argv[1]) if sys.argv[1:] else 150, 5, 1
 _NOTE_COUNTS = """(lab) => {
     window.counts = []
     new MutationObserver(() => {
