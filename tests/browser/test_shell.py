@@ -141,3 +141,20 @@ def test_the_picture_needs_no_socket_and_an_early_press_is_heard_and_then_carrie
     expect(tab.ready().status).to_contain_text("Cut 2 fell")
     expect(tab.button("Cut once")).not_to_have_attribute("data-pending", "")
     assert canvas.bounding_box() == box
+
+
+FIRST_SOCKET_FAILS = """window.WebSocket = class extends WebSocket {
+    constructor(address, protocols) {
+        super(window.hasTried ? address : address.replace("/ws", "/nowhere"), protocols)
+        window.hasTried = true
+    }
+}"""
+
+
+def test_a_socket_that_does_not_open_is_tried_again_without_a_reload(new_tab, address):
+    tab = new_tab(address, watched=False)
+    tab.page.add_init_script(FIRST_SOCKET_FAILS)
+    tab.page.goto(f"{address}?lesson=cuts&cut=1")
+    tab.button("Cut once").click()
+    expect(tab.ready().status).to_contain_text("Cut 2 fell")
+    expect(tab.page.get_by_text("The connection to the lab was lost")).to_be_hidden()

@@ -13,9 +13,18 @@ function openOwnDocument(styles) {
 function connectToServer(page, ticket) {
   const address = new URL(`ws${location.search}`, location.href).href.replace("http", "ws")
   const socket = new WebSocket(address, ["iforest-lab", ticket])
-  socket.onopen = () => page.connect((request) => socket.send(JSON.stringify(request)))
+  const banner = document.getElementById("disconnected")
+  socket.onopen = () => {
+    banner.hidden = true
+    page.connect((request) => socket.send(JSON.stringify(request)))
+  }
   socket.onmessage = ({ data }) => page.receive(JSON.parse(data))
-  socket.onclose = () => page.surroundings.disconnected()
+  socket.onclose = () => {
+    if (page.send) return page.surroundings.disconnected()
+    // It never opened, so nothing is lost. Behind a proxy that bars sockets, reloading would never end.
+    Object.assign(banner, { hidden: false, textContent: page.content.frame.disconnected })
+    setTimeout(connectToServer, 1500, page, ticket)
+  }
 }
 
 // As a Panel component: see serving/embedding.py. It may be shown late, or in several places.
