@@ -1,7 +1,7 @@
 """The point sets that lessons cut up: made-up shapes, Old Faithful, and learners' own."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -84,6 +84,7 @@ class Points:
         return np.argsort(-distances[:, 1:9].sum(axis=1).round(9), kind="stable")
 
 
+@lru_cache(maxsize=64)  # A class that has the same points can then share their forests.
 def named(data: str, seed: int, n: int = 30) -> Points:
     """A set by name. Old Faithful is always the same 272 eruptions."""
     X = _faithful() if data == "faithful" else SHAPES[data](n=n, seed=seed).X.round(DECIMALS)

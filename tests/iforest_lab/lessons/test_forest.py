@@ -74,3 +74,9 @@ def test_trusting_one_tree_changes_the_tree_and_not_the_points():
     lesson.try_luck()
     assert (lesson.points.X == X).all()
     assert (lesson.map != before).any()
+
+
+def test_visitors_with_the_same_settings_share_one_forest_and_its_map():
+    one, same, other = (visit(f"lesson=forest&trees=7&seed={seed}").lesson for seed in (4, 4, 5))
+    assert one.map is same.map
+    assert one.forest is same.forest is not other.forest

@@ -1,12 +1,13 @@
 """A forest that gains trees, and what they say about an odd, an ordinary and a new point."""
 
 from typing import ClassVar, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import param
 
 from iforest import IsolationForest, score_from_path_length
-from iforest.utils.arrays import Floats, Ints
+from iforest.utils.arrays import Floats, Ints, read_only
 from iforest_lab.compute.points import DATA, SHAPES, decode, encode
 from iforest_lab.compute.score_maps import score_map
 from iforest_lab.lessons.cuts.state import Cuts
@@ -15,6 +16,7 @@ from iforest_lab.room.class_forest import ClassForest
 from iforest_lab.ui.lesson import Animation, action, choice, derived_from
 
 KINDS = "odd", "ordinary", "new"
+_maps: WeakKeyDictionary[IsolationForest, Floats] = WeakKeyDictionary()  # shared, as forests are
 
 
 class Followed(NamedTuple):
@@ -75,7 +77,9 @@ class Forest(PlaneLesson):
 
     @derived_from("forest")
     def map(self) -> Floats:
-        return score_map(self.forest, self.points.frame)
+        if self.forest not in _maps:
+            _maps[self.forest] = read_only(score_map(self.forest, self.points.frame))
+        return _maps[self.forest]
 
     @property
     def rows(self) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The settings that the lessons on a small set of points have in common."""
 
 from itertools import batched
+from weakref import WeakValueDictionary
 
 import param
 
@@ -23,11 +24,16 @@ from iforest_lab.ui.lesson import action, derived_from
 
 POINT_SET = *OWN, "data", "seed", "edited"
 MAX_TREES = 500
+# A class often asks for the same forest at once. It is shared for as long as anyone has it.
+_in_use: WeakValueDictionary[tuple[Points, int, int], IsolationForest] = WeakValueDictionary()
 
 
 def full_forest(points: Points, n_trees: int, seed: int) -> IsolationForest:
     """Trees grown in full on every point, so that a path length is a plain count of cuts."""
-    return IsolationForest(n_trees, None, max_depth=None, random_state=seed).fit(points.X)
+    if (forest := _in_use.get((points, n_trees, seed))) is None:
+        forest = IsolationForest(n_trees, None, max_depth=None, random_state=seed).fit(points.X)
+        _in_use[points, n_trees, seed] = forest
+    return forest
 
 
 class PlaneLesson(OwnPointsLesson):
