@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
 from iforest.utils.arrays import Bools
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables.column import Column
@@ -39,7 +37,7 @@ class Labels(NamedTuple):
 def read_labels(column: Column) -> Labels:
     """A row is a case unless its label says that it is normal. A blank is not known."""
     keys = column.keys
-    counts = Counter(key for key in keys if key is not None)
+    counts = Counter({key: count for key, count in keys.counts.items() if key is not None})
     values = set(counts)
     if values & _NORMAL:
         normal = values & _NORMAL
@@ -51,7 +49,7 @@ def read_labels(column: Column) -> Labels:
         normal = {counts.most_common(1)[0][0]}
     else:
         raise RefusalError("label.unreadable", name=column.name, count=len(values))
-    is_known = np.array([key is not None or key in normal for key in keys])
-    is_normal = np.array([key in normal for key in keys])
+    is_known = keys.each(lambda key: key is not None or key in normal)
+    is_normal = keys.each(lambda key: key in normal)
     written = column.cells[is_normal.argmax()] if is_normal.any() and None not in normal else ""
     return Labels(column, is_known, is_known & ~is_normal, written)

@@ -1,8 +1,11 @@
 """What to call each row."""
 
-from collections import Counter
 from functools import cached_property
+from itertools import islice
 
+import numpy as np
+
+from iforest.utils.arrays import Ints
 from iforest_lab.messages import plain, say
 from iforest_lab.tables.column import Column
 from iforest_lab.tables.table import Table
@@ -26,7 +29,7 @@ def usual_names(table: Table) -> tuple[int, ...]:
             len(table) > 2 or columns[j].role != "name" or _has_digit(columns[j])
         ):
             return (j,)
-    varied = [j for j in by_role["category"] if len(set(columns[j].cells[:1000].tolist())) > 2]
+    varied = [j for j in by_role["category"] if len(set(columns[j].cells[:1000])) > 2]
     return tuple(sorted(j for j in telling if len(table) > 2)[:3] or varied[:2])
 
 
@@ -42,31 +45,43 @@ class RowNames:
         self._table, self._cells = table, [table.columns[j].cells for j in columns]
 
     def __getitem__(self, row: int) -> str:
-        cells = tuple(column[row] for column in self._cells)
+        cells = self._cells_of(row)
         name = " · ".join(cell for cell in cells if cell not in ("", "NaN"))
         if not name:
             return plain(say("summary.row", row=row + 1))
-        if len(name) <= _LONGEST and cells not in self._repeated:
+        if len(name) <= _LONGEST and not self._is_repeated(cells):
             return name
         return plain(say("summary.named_row", name=_shortened(name), row=row + 1))
 
     def find(self, text: str) -> list[int]:
         """The rows whose name holds every word of this text, in any case."""
-        words = text.casefold().split()
-        return [row for row, name in enumerate(self._folded) if all(w in name for w in words)]
+        names, rows = self._folded, list(range(len(self._table)))
+        for word in text.casefold().split():
+            rows = [row for row in rows if word in names[row]]
+        return rows
+
+    def _is_repeated(self, cells: tuple[str, ...]) -> bool:
+        hashes, rows = self.by_hash
+        alike = rows[hashes.searchsorted(hash(cells)) : hashes.searchsorted(hash(cells), "right")]
+        same = (row for row in alike if self._cells_of(row) == cells)
+        return len(alike) > 1 and len(list(islice(same, 2))) > 1
+
+    def _cells_of(self, row: int) -> tuple[str, ...]:
+        return tuple(column[row] for column in self._cells)
 
     @cached_property
-    def _repeated(self) -> set[tuple[str, ...]]:
-        counts = Counter(zip(*(column.tolist() for column in self._cells), strict=True))
-        return {cells for cells, count in counts.items() if count > 1}
+    def by_hash(self) -> tuple[Ints, Ints]:
+        """The names' hashes in ascending order, and their rows. A set would be ten times larger."""
+        hashes = np.fromiter(map(hash, zip(*self._cells, strict=True)), np.intp)
+        rows = hashes.argsort()
+        return hashes[rows], rows
 
     @cached_property
     def _folded(self) -> list[str]:
         if not self._cells:
             pattern = plain(say("summary.row", row="{}")).casefold()
             return [pattern.format(row + 1) for row in range(len(self._table))]
-        rows = zip(*(column.tolist() for column in self._cells), strict=True)
-        return [" · ".join(cells).casefold() for cells in rows]
+        return [" · ".join(cells).casefold() for cells in zip(*self._cells, strict=True)]
 
 
 def _shortened(name: str) -> str:

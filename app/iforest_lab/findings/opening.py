@@ -115,5 +115,5 @@ def _read(given: Source | FrameColumns, name: str, least_rows: int) -> tuple[Tab
 
 def _values_of(column: Column) -> list[Any]:
     if column.numbers is None:
-        return [cell or None for cell in column.cells.tolist()]
+        return [cell or None for cell in column.cells]
     return list(column.numbers.tolist())

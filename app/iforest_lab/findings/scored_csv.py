@@ -1,7 +1,5 @@
 """The scored table as CSV."""
 
-import csv
-import io
 import re
 from collections.abc import Callable
 
@@ -10,11 +8,12 @@ from iforest_lab.findings.analysis import Findings
 from iforest_lab.findings.results import result_blocks
 from iforest_lab.tables import numerals
 from iforest_lab.tables.column import Column
-from iforest_lab.tables.grid import CELLS_AT_ONCE
 from iforest_lab.tables.table import RESULTS, unique
+from iforest_lab.tables.texts import BETWEEN
 
+_CELLS_AT_ONCE = 20_000
 _WITH_POINT = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?%?")
-_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠−–")
 
 
 def write_csv(
@@ -33,25 +32,36 @@ def write_csv(
     mark = "," if needs_commas or (separator == ";" and table.decimal == "comma") else "."
 
     def cells_of(column: Column, rows: slice) -> list[str]:
-        cells: list[str] = column.cells[rows].tolist()
+        cells = column.cells[rows]
         if not needs_commas or column.numbers is None:
             return cells
         return [cell.replace(".", ",") if _WITH_POINT.fullmatch(cell) else cell for cell in cells]
 
     def put(columns: list[list[str]]) -> None:
-        text = io.StringIO()
-        csv.writer(text, delimiter=separator).writerows(zip(*map(_inert, columns), strict=True))
-        write(text.getvalue().encode())
+        ready = (_as_fields(cells, separator) for cells in columns)
+        write(("\r\n".join(map(separator.join, zip(*ready, strict=True))) + "\r\n").encode())
 
     write("\ufeff".encode() if for_excel else b"")
     added = RESULTS + ["episode"] * bool(findings.timeline)
     put([[name] for name in [*unique([c.name for c in table.columns], added), *added]])
-    for rows, results in result_blocks(findings, max(CELLS_AT_ONCE // len(table.columns), 1)):
+    for rows, results in result_blocks(findings, max(_CELLS_AT_ONCE // len(table.columns), 1)):
         results["anomaly_score"] = [f"{s:.6f}".replace(".", mark) for s in results["anomaly_score"]]
         for name in {"rank", "episode"} & {*results}:
             results[name] = [str(number or "") for number in results[name]]
         put([*(cells_of(c, rows) for c in table.columns), *map(results.__getitem__, added)])
         yield rows.stop / len(table)
+
+
+def _as_fields(cells: list[str], separator: str) -> list[str]:
+    """One look at a whole column spares most the work, which `csv.writer` does for every cell."""
+    block = BETWEEN + BETWEEN.join(cells)
+    if any(start in block and BETWEEN + start in block for start in _FORMULA_STARTS):
+        cells = _inert(cells)
+    special = f'{separator}"\r\n'
+    if not any(mark in block for mark in special):
+        return cells
+    needs_quotes = re.compile(f"[{special}]").search
+    return [f'"{cell.replace('"', '""')}"' if needs_quotes(cell) else cell for cell in cells]
 
 
 def _inert(cells: list[str]) -> list[str]:

@@ -144,7 +144,7 @@ class Found:
         columns = {
             column.name: column.numbers
             if column.role == "quantity" and column.numbers is not None
-            else column.cells.tolist()
+            else list(column.cells)
             for column in self._findings.ranking.table.columns
         }
         return nw.from_dict(columns, backend=backend)

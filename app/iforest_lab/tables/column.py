@@ -3,19 +3,22 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from iforest.utils.arrays import Bools, Floats, Ints
 from iforest.utils.progress import Steps
 from iforest_lab.messages import plain, say
 from iforest_lab.tables import numerals
-from iforest_lab.tables.grid import CELLS_AT_ONCE, Texts
 from iforest_lab.tables.roles import usual_role, words_of
 from iforest_lab.tables.source import in_own_direction
+from iforest_lab.tables.store import MOST_SHAPES
+from iforest_lab.tables.texts import BETWEEN, Texts, numbered
 
 _CODE_WORDS = {
     "id",
@@ -33,7 +36,23 @@ _CODE_WORDS = {
 _SERIAL_WORDS = {"no", "nr", "num", "number", "ref", "index", "row", "#", "رقم"}
 _DATE_WORDS = {"date", "datum", "timestamp", "datetime", "تاریخ", "تاريخ", "التاريخ"}
 _DURATION_WORDS = {"duration", "elapsed", "dauer", "pace", "lap"}
+_WHOLE = re.compile(r"(\d+)\.0+")
 _DURATION = re.compile(r"(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?")
+
+
+class Keys(NamedTuple):
+    """What each cell counts as in a category: 1.0 is 1, and case is ignored. None is a gap."""
+
+    distinct: list[str | None]  # as they first appear
+    of_rows: Ints  # each row's place among those
+
+    @property
+    def counts(self) -> dict[str | None, int]:
+        return dict(zip(self.distinct, np.bincount(self.of_rows).tolist(), strict=True))
+
+    def each[T](self, of_key: Callable[[str | None], T]) -> NDArray[Any]:
+        """For each row, what this gives for its key."""
+        return np.array([of_key(key) for key in self.distinct])[self.of_rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,26 +89,26 @@ class Column:
     @cached_property
     def seldom_repeats(self) -> bool:
         """Judged by its first rows and by rows from all over, as either alone can mislead."""
-        samples = self.cells[:1000].tolist(), self.cells[:: len(self.cells) // 20_000 + 1].tolist()
+        samples = self.cells[:1000], self.cells[:: len(self.cells) // 20_000 + 1]
         return all(len(set(some)) > 0.9 * len(some) for some in samples)
 
     @cached_property
-    def keys(self) -> list[Hashable]:
-        """What each cell counts as in a category: 1.0 is 1, and case is ignored. None is a gap."""
-        cells = self.cells.tolist()
-        key: dict[str, Hashable] = {
-            cell: None if cell.lower() in numerals.MISSING else folded(cell) for cell in set(cells)
-        }
-        for cell in key:
-            if whole := re.fullmatch(r"(\d+)\.0+", cell):
-                key[cell] = whole[1]
-        return list(map(key.__getitem__, cells))
+    def keys(self) -> Keys:
+        cells, of_rows = numbered(self.cells)
+        keys, of_cells = numbered(map(_key, cells))
+        return Keys(keys, of_cells[of_rows])
 
     @cached_property
     def frequencies(self) -> Ints:
         """How many rows share each row's text, in any case."""
-        cells = list(map(folded, self.cells.tolist()))
-        return np.fromiter(map(Counter(cells).__getitem__, cells), np.intp, len(cells))
+        _, of_rows = numbered(map(folded, self.cells))
+        return np.bincount(of_rows)[of_rows]
+
+
+def _key(cell: str) -> str | None:
+    if whole := _WHOLE.fullmatch(cell):
+        return whole[1]
+    return None if cell.lower() in numerals.MISSING else folded(cell)
 
 
 def folded(text: str) -> str:
@@ -107,23 +126,31 @@ def kind_by_shape(counts: Counter[str]) -> str:
     return max(("number", "date", "text"), key=kinds.__getitem__) if kinds else "empty"
 
 
-def read_numbers(name: str, cells: Texts, counts: Counter[str], mark: str) -> Steps[Column]:
-    unit = numerals.main_unit(counts)
-    plain = mark == "point" and len(counts) < 5000 and all(map(numerals.is_plain, +counts))
-    numbers = np.empty(len(cells))
-    for start in range(0, len(cells), CELLS_AT_ONCE):
-        some = cells[start : start + CELLS_AT_ONCE].tolist()
-        quick = plain and "".join(some).isascii()
-        read = [*map(float, some)] if quick else numerals.read(some, mark, unit)
-        numbers[start : start + len(some)] = read
-        yield start / len(cells)
+def numbers_in(cells: Texts, counts: Counter[str], mark: str) -> Steps[Floats]:
+    """NaN where a cell holds no finite number in the column's unit."""
+    unit, numbers, done = numerals.main_unit(counts), np.empty(len(cells)), 0
+    odd = {shape for shape in +counts if not numerals.is_plain(shape)}
+    is_plain = mark == "point" and len(counts) < MOST_SHAPES and not any(map(numerals.form, odd))
+    for block in cells.blocks:
+        if is_plain and block.isascii():
+            read = numerals.read_plain(block, has_gaps=bool(odd))
+        else:
+            read = numerals.read(block.split(BETWEEN), mark, unit)
+        numbers[done : done + len(read)] = read
+        yield (done := done + len(read)) / len(cells)
     numbers[np.isinf(numbers)] = np.nan
-    return Column(name, _kind_by_value(name, numbers, counts), cells, numbers, unit)
+    return numbers
+
+
+def read_numbers(name: str, cells: Texts, counts: Counter[str], mark: str) -> Steps[Column]:
+    numbers = yield from numbers_in(cells, counts, mark)
+    kind = _kind_by_value(name, numbers, counts)
+    return Column(name, kind, cells, numbers, numerals.main_unit(counts))
 
 
 def as_duration(column: Column, is_formatted_so: bool) -> Column:
     """26:30:00 is a length of time, but 14:05 is a time of day unless something says not."""
-    first = [cell for cell in column.cells[:2000].tolist() if cell.lower() not in numerals.MISSING]
+    first = [cell for cell in column.cells[:2000] if cell.lower() not in numerals.MISSING]
     clocks = list(filter(None, map(_DURATION.fullmatch, first)))
     is_named_so = _DURATION_WORDS.intersection(words_of(column.name))
     passes_a_day = any(len(clock[2]) > 2 or int(clock[2]) > 24 for clock in clocks)
@@ -136,7 +163,7 @@ def as_duration(column: Column, is_formatted_so: bool) -> Column:
         sign, whole, sixtieths, rest = clock.groups("0")
         return (-1 if sign else 1) * (float(whole) + float(sixtieths) / 60 + float(rest) / 3600)
 
-    lengths = np.array(list(map(length, column.cells.tolist())))
+    lengths = np.fromiter(map(length, column.cells), float)
     # With two parts it could be hours or minutes, so it gets no unit.
     unit = numerals.Unit("", "h" if clocks[0][4] else "")
     return Column(
@@ -146,12 +173,12 @@ def as_duration(column: Column, is_formatted_so: bool) -> Column:
 
 def with_truth_values(column: Column) -> Column:
     """True and false stay a category, but a model that was fitted on them takes 1 and 0."""
-    truths: dict[Hashable, float] = {"true": 1.0, "false": 0.0, None: np.nan}
+    truths: dict[str | None, float] = {"true": 1.0, "false": 0.0, None: np.nan}
     if column.kind != "text" or column.cells[0].lower() not in ("true", "false", ""):
         return column
-    if not truths.keys() >= set(column.keys):
+    if not truths.keys() >= set(column.keys.distinct):
         return column
-    return replace(column, numbers=np.array([truths[key] for key in column.keys]))
+    return replace(column, numbers=column.keys.each(truths.__getitem__))
 
 
 def _kind_by_value(name: str, numbers: Floats, counts: Counter[str]) -> str:

@@ -6,81 +6,153 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import chain, islice, tee
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector
 
+from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.lines import Line, Lines
+from iforest_lab.tables.lines import Batch, Line, Lines, Tally
 from iforest_lab.tables.numerals import kind_of_cell
 from iforest_lab.tables.source import SEPARATORS, Source, in_own_direction
 
+# Given a size, it takes that many characters of the text, and the rest of their last line.
+type Take = Callable[[int], str]
+
 _LONGEST_CELL = 2**31 - 1  # The file's own limit is the only one.
 _RUN_TOGETHER = re.compile(r"^[-\d.]+ {2,}-?\d")
+_PIECE = 40_000  # characters. The whole text would take long to decode, and much memory.
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ \t]*(?=[\r\n])')  # Excel's own way to name it
 
 
-def read_delimited(source: Source) -> Lines:
-    data = _unzipped(source) if source.data.startswith(b"\x1f\x8b") else source.data
+def read_delimited(source: Source) -> Steps[Lines]:
+    data = (yield from _unzipped(source)) if source.data.startswith(b"\x1f\x8b") else source.data
     # A byte-order mark decides, or else this order: guessing goes astray on files of mostly digits.
     tried = [source.encoding.replace("auto", "utf-8"), "cp1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=tried).unicode_markup if data else ""
-    text = in_own_direction(text or "").rstrip("\0\x1a")
-    if "\0" in text or re.search("[\x01-\x08]", text[:10_000]):
-        raise RefusalError("file.binary")
-    count = max(text.count("\n"), text.count("\r"))
+    for encoding in EncodingDetector(data[:4], user_encodings=tried).encodings:
+        with suppress(UnicodeError):
+            count = yield from _count_lines(_opened(data, encoding))
+            break
     source.limits.check("lines", count)
 
-    separator = source.separator
-    if hint := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text):  # Excel's own way to name it
-        text = text[hint.end() :]
+    start, separator = _opened(data, encoding)(500_000)[:500_000], source.separator
+    if hint := _SEPARATOR_HINT.match(start):
+        start = start[hint.end() :]
         if separator == "auto":
             separator = next((n for n, s in SEPARATORS.items() if s == hint[1]), separator)
     csv.field_size_limit(_LONGEST_CELL)
     if separator == "auto":
-        separator = _likeliest_separator(text[:500_000])
-    if separator == "space":  # Columns that are lined up by hand mix the two.
-        text = text.replace("\t", " ")
-    return Lines(_rows(text, SEPARATORS[separator]), count, separator)
+        separator = _likeliest_separator(start)
+    take, mark = _opened(data, encoding, tabs_as_spaces=separator == "space"), SEPARATORS[separator]
+    batches = _batches(take, mark, first=take(0)[hint.end() if hint else 0 :])
+    return Lines(batches, count, lambda: _filled(_opened(data, encoding), mark), Tally(), separator)
 
 
-def _unzipped(source: Source) -> bytes:
+def _unzipped(source: Source) -> Steps[bytes]:
     """No more is unpacked than it takes to see that the limit is passed."""
+    data = io.BytesIO()
     try:
         with gzip.open(io.BytesIO(source.data)) as file:
-            data = file.read(source.limits.megabytes * 10**6 + 1)
+            while data.write(file.read(1 << 20)):
+                source.limits.check("megabytes", data.tell() / 1e6)
+                yield 0
     except (OSError, EOFError, zlib.error) as error:
         raise RefusalError("file.gzip") from error
-    source.limits.check("megabytes", len(data) / 1e6)
-    return data
+    return data.getvalue()
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
+def _opened(data: bytes, encoding: str, tabs_as_spaces: bool = False) -> Take:
+    """Columns that are lined up by hand mix tabs with spaces."""
+    file = io.BytesIO(data)
+    file.seek(len(data[:4]) - len(EncodingDetector.strip_byte_order_mark(data[:4])[0]))
+    text = io.TextIOWrapper(file, encoding, newline="")
+
+    def take(size: int) -> str:
+        piece = in_own_direction(text.read(size) + text.readline()).rstrip("\0\x1a")
+        return piece.replace("\t", " ") if tabs_as_spaces else piece
+
+    return take
+
+
+def _count_lines(take: Take) -> Steps[int]:
+    feeds = returns = 0
+    is_binary = False
+    for i, piece in enumerate(iter(partial(take, 10 * _PIECE), "")):
+        is_binary |= "\0" in piece or bool(not i and re.search("[\x01-\x08]", piece[:10_000]))
+        feeds += piece.count("\n")
+        returns += piece.count("\r") if "\r" in piece else 0
+        yield 0
+    if is_binary:  # It is told last, since in the next encoding it may be text.
+        raise RefusalError("file.binary")
+    return max(feeds, returns)
+
+
+def _filled(take: Take, separator: str) -> Iterator[int]:
+    """Without splitting any line into cells. A line break within quotes ends no line."""
+    is_quoted, blank = False, f'{separator} \t"'
+    for piece in iter(partial(take, 10 * _PIECE), ""):
+        count = 0
+        for line in _unquoted_lines(piece):
+            count += not is_quoted and bool(line.strip(blank))
+            is_quoted ^= '"' in line and line.count('"') % 2 == 1
+        yield count
+
+
+def _unquoted_lines(piece: str) -> list[str]:
+    if "\r" in piece:
+        piece = piece.replace("\r\n", "\n").replace("\r", "\n")
+    return piece.removesuffix("\n").split("\n")
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(text: str, separator: str) -> Iterator[Line]:
-    """A stray quote would swallow the lines after it, so a row of several must be valid CSV."""
-    reader, done = _reader(_lines(text), separator), 0
-    again, checked = _lines(text), 0
+def _batches(take: Take, separator: str, first: str) -> Iterator[Batch]:
+    done = 0
+    for piece in chain([first], iter(partial(take, _PIECE), "")):
+        if rows := _row_a_line(piece, separator):
+            yield Batch(range(done + 1, done + 1 + len(rows)), rows)
+            done += len(rows)
+            continue
+        lines, found = io.StringIO(piece, newline="").readlines(), list[Line]()
+        stop = done + len(lines)
+        try:
+            for length, row in _rows(chain(lines, iter(partial(take, 0), "")), separator):
+                found.append((done + 1, row))
+                if (done := done + length) >= stop:
+                    break
+        except csv.Error as error:
+            yield Batch.of(found)  # The lines before a broken one help to mend it.
+            raise RefusalError("file.quote", line=done + 1) from error
+        yield Batch.of(found)
+
+
+def _row_a_line(piece: str, separator: str) -> list[list[str]] | None:
+    """None if a cell has a line break in it."""
+    if '"' not in piece and " " not in piece:  # Then this is what `csv` does, at twice the speed.
+        return [line.split(separator) for line in _unquoted_lines(piece)]
+    lines = [*io.StringIO(piece, newline=""), "\n"]  # An open quote would swallow the last.
+    rows = list(_reader(lines, separator))
+    return rows[:-1] if len(rows) == len(lines) else None
+
+
+def _rows(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number of lines that it takes.
+
+    A stray quote would swallow the lines after it, so a row of several must be valid CSV.
+    """
+    lines, again = tee(lines)
+    reader, done = _reader(lines, separator), 0
     for row in reader:
-        if reader.line_num > done + 1:
-            try:
-                list(
-                    _reader(
-                        islice(again, done - checked, reader.line_num - checked), separator, True
-                    )
-                )
-            except csv.Error as error:
-                raise RefusalError("file.quote", line=done + 1) from error
-            checked = reader.line_num
-        yield done + 1, row
+        own = list(islice(again, reader.line_num - done))
+        if len(own) > 1:
+            list(_reader(own, separator, strict=True))
+        yield len(own), row
         done = reader.line_num
 
 

@@ -29,6 +29,7 @@ def columns_of(table: Any) -> FrameColumns:
     frame = nw.from_native(table, eager_only=True, pass_through=True)
     if not isinstance(frame, nw.DataFrame):
         return _of_array(np.asarray(table.toarray() if hasattr(table, "toarray") else table))
+    USUAL_LIMITS.check_shape(*frame.shape)
     names, values = frame.columns, list(map(_values, frame.iter_columns()))
     kinds = frame.schema.dtypes()
     categories = tuple(j for j, kind in enumerate(kinds) if kind in (nw.Categorical, nw.Enum))
@@ -44,15 +45,22 @@ def columns_of(table: Any) -> FrameColumns:
 
 def as_source(columns: FrameColumns) -> Source:
     """The columns as a CSV file that leaves nothing to guess."""
-    USUAL_LIMITS.check("columns", len(columns.values))
-    USUAL_LIMITS.check("lines", max(map(len, columns.values), default=0))
+    USUAL_LIMITS.check_shape(max(map(len, columns.values), default=0), len(columns.values))
+    return csv_source(as_csv(columns.values, columns.names), columns.categories)
+
+
+def as_csv(values: list[list[Any]], names: list[Any] | None = None) -> bytes:
+    """With `names`, it is the start of a file."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(columns.names)
-    writer.writerows(zip(*map(_cells, columns.values), strict=True))
+    writer.writerows([] if names is None else [names])
+    writer.writerows(zip(*map(_cells, values), strict=True))
+    return text.getvalue().encode("utf-8" if names is None else "utf-8-sig")
+
+
+def csv_source(data: bytes, categories: tuple[int, ...]) -> Source:
     how: dict[str, Any] = {"separator": "comma", "decimal": "point", "header": "yes"}
-    data = text.getvalue().encode("utf-8-sig")
-    return Source("table.csv", data, **how, verbatim=True, categories=columns.categories)
+    return Source("table.csv", data, **how, verbatim=True, categories=categories)
 
 
 def _cells(values: list[Any]) -> list[Any]:
@@ -65,6 +73,7 @@ def _cells(values: list[Any]) -> list[Any]:
 def _of_array(array: Any) -> FrameColumns:
     if array.ndim not in (1, 2) or not array.size:
         raise ValueError(f"expected a data frame or rows and columns, not shape {array.shape}")
+    USUAL_LIMITS.check_shape(len(array), array.size // len(array))
     values = array.reshape(len(array), -1).T.tolist()
     names = [f"column {j + 1}" for j in range(len(values))]
     return FrameColumns(names, values, named=False, native=array)

@@ -116,7 +116,7 @@ def with_blanks_as_zero(columns: list[Column]) -> list[Column]:
         for words in (_DEBIT, _CREDIT)
     )
     for pair in zip(*sides, strict=False):
-        blanks = [np.isin(columns[j].cells, ["", "-", "–"]) for j in pair]
+        blanks = [columns[j].cells.among(["", "-", "–"]) for j in pair]
         if pair[0] == pair[1] or (blanks[0] != blanks[1]).mean() < 0.8:
             continue
         for j, own, other in zip(pair, blanks, blanks[::-1], strict=True):

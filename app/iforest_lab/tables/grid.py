@@ -2,24 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import batched, chain, zip_longest
-from typing import Any
+from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from iforest.utils.arrays import Ints
 from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
 from iforest_lab.tables.layout import Layout, Profile, find_layout
-from iforest_lab.tables.lines import Line, Lines, Preview
+from iforest_lab.tables.lines import Batch, Line, Lines, Preview
 from iforest_lab.tables.numerals import kind_of_cell, shapes
 from iforest_lab.tables.source import Source
+from iforest_lab.tables.store import Store
+from iforest_lab.tables.texts import Texts
 
-Texts = NDArray[Any]
-CELLS_AT_ONCE = 50_000
 _TOP_LINES, _TOP_CELLS = 3000, 200_000  # in which the header is looked for, comments aside
 _MOST_FOOTER_LINES = 50
 _MARKED = r"[#*†‡%!]|//|```|\(?\w\)\s|(notes?|sources?|quelle|hinweis)\b"
@@ -43,24 +41,26 @@ class Grid:
 
     def remove(self, rows: list[int]) -> None:
         """Set these rows aside after all."""
-        for row in rows:
-            self.put_aside((int(self.lines[row]), [column[row] for column in self.columns]))
+        rows = sorted(rows)
+        cells = [[column[row] for row in rows] for column in self.columns]
+        for line, *own in zip(self.lines[rows].tolist(), *cells, strict=True):
+            self.put_aside((line, own))
         if rows:
-            for column, counts in zip(self.columns, self.shape_counts, strict=True):
-                counts -= Counter(shapes(column[rows].tolist()))
-            self.columns = [np.delete(column, rows) for column in self.columns]
+            for own, counts in zip(cells, self.shape_counts, strict=True):
+                counts -= Counter(shapes(own))
+            self.columns = [column.without(rows) for column in self.columns]
             self.lines = np.delete(self.lines, rows)
 
 
 def read_grid(lines: Lines, source: Source, preview: Preview) -> Steps[Grid]:
     """Empty lines are passed over. Any other line that is not a row is listed."""
     grid = Grid([], preview)
-    rows = _filled(lines.rows, source, grid)
-    top = _top(rows, source, preview)
+    top, after_top = _top(lines.batches, source, grid)
     if not top:
         raise RefusalError("file.empty")
     layout = find_layout(top, source, grid.padded if lines.separator else None)
-    grid.header = layout.names
+    grid.header, width = layout.names, max(len(layout.names), layout.profile.width)
+    yield from _require_room(lines, layout.first + len(source.skip_lines), width, source)
     kept = []
     for i, line in enumerate(top[: layout.first]):
         if i in layout.header:
@@ -69,28 +69,53 @@ def read_grid(lines: Lines, source: Source, preview: Preview) -> Steps[Grid]:
             kept.append(line)
         else:
             grid.put_aside(line)
-    body: Iterator[Line] = chain(top[layout.first :], rows)
-    if not source.verbatim:
-        body = _without_remarks(body, top, layout, grid, source)
 
-    width = max(len(grid.header), layout.profile.width)
-    pieces: list[list[Texts]] = []
-    numbers: list[int] = []
-    for batch in batched(chain(kept, body), max(CELLS_AT_ONCE // width, 20), strict=False):
-        grid.too_long.update(number for number, cells in batch if len(cells) > width)
-        _store([cells for _, cells in batch], grid, pieces, len(numbers))
-        numbers += (number for number, _ in batch)
-        source.limits.check("cells", len(numbers) * len(pieces))
-        yield min(len(numbers) / max(lines.length, 1), 1)
-    grid.lines = np.array(numbers, dtype=np.intp)
-    for piece in pieces:
-        grid.columns.append(np.concatenate(piece))
-        piece.clear()
+    headers, store = [top[i][1] for i in layout.header], Store(len(grid.header))
+
+    def add(rows: Iterable[Line]) -> None:
+        batch = Batch.of(rows)
+        grid.too_long.update(number for number, cells in batch.lines if len(cells) > width)
+        store.add(batch)
+
+    add(kept)
+    add(_without_remarks(chain(top[layout.first :], after_top), headers, layout, grid, source))
+    for batch in lines.batches:
+        if _are_all_rows(batch, min(width, store.width), headers, source):
+            store.add(batch)
+        else:
+            add(_without_remarks(_filled(batch, source, grid), headers, layout, grid, source))
+        source.limits.check("cells", store.n_rows * store.width)
+        yield min(store.n_rows / max(lines.length, 1), 1)
+    source.limits.check("cells", store.n_rows * store.width)
+    grid.lines, grid.shape_counts = store.finish(), store.shape_counts
+    while store.blocks:
+        grid.columns.append(Texts(store.blocks.pop(0)))
         yield 1
     if not source.verbatim:
         footer = _footer(grid, layout.profile)
         grid.remove([row for row in footer if grid.lines[row] not in source.keep_lines])
     return grid
+
+
+def _require_room(lines: Lines, n_aside: int, width: int, source: Source) -> Steps[None]:
+    """Counting the lines is far quicker than finding out by storing them."""
+    n_rows = -n_aside
+    for count in lines.filled() if lines.length * width > source.limits.cells else ():
+        source.limits.check("cells", (n_rows := n_rows + count) * width)
+        yield 0
+
+
+def _are_all_rows(batch: Batch, width: int, headers: list[list[str]], source: Source) -> bool:
+    """Whether the first cells and the lengths leave no doubt, so that no line need be looked at."""
+    if not batch.rows or not all(batch.rows) or max(map(len, batch.rows)) > width:
+        return False
+    firsts = {cells[0] for cells in batch.rows}
+    return (
+        all(map(str.strip, firsts))
+        and firsts.isdisjoint(cells[0] for cells in headers)
+        and not any(map(_REMARK.match, firsts))
+        and not any(number in batch.numbers for number in source.skip_lines)
+    )
 
 
 def _footer(grid: Grid, profile: Profile) -> list[int]:
@@ -108,9 +133,9 @@ def _footer(grid: Grid, profile: Profile) -> list[int]:
     return rows if is_odd else []
 
 
-def _filled(lines: Iterator[Line], source: Source, grid: Grid) -> Iterator[Line]:
+def _filled(batch: Batch, source: Source, grid: Grid) -> Iterator[Line]:
     skipped = set(source.skip_lines)
-    for line in lines:
+    for line in batch.lines:
         cells = line[1]
         if line[0] <= _TOP_LINES and cells and not cells[-1].strip():
             grid.padded.add(line[0])
@@ -124,31 +149,35 @@ def _filled(lines: Iterator[Line], source: Source, grid: Grid) -> Iterator[Line]
             yield line
 
 
-def _top(rows: Iterator[Line], source: Source, preview: Preview) -> list[Line]:
+def _top(batches: Iterator[Batch], source: Source, grid: Grid) -> tuple[list[Line], Iterable[Line]]:
+    """With the rest of the batch in which it ends."""
     top, counted, n_cells = [], 0, 0
     try:
-        for line in rows:
-            top.append(line)
-            if line[0] > source.header_line and not line[1][0].startswith("# "):
-                counted, n_cells = counted + 1, n_cells + len(line[1])
-            if counted >= _TOP_LINES or n_cells > _TOP_CELLS or len(top) > 20 * _TOP_LINES:
-                break
+        for batch in batches:
+            for line in (lines := _filled(batch, source, grid)):
+                top.append(line)
+                if line[0] > source.header_line and not line[1][0].startswith("# "):
+                    counted, n_cells = counted + 1, n_cells + len(line[1])
+                if counted >= _TOP_LINES or n_cells > _TOP_CELLS or len(top) > 20 * _TOP_LINES:
+                    return top, lines
     finally:  # The lines before a broken one help to mend it.
-        preview.add_first(top)
-    return top
+        grid.preview.add_first(top)
+    return top, ()
 
 
 def _without_remarks(
-    body: Iterator[Line], top: list[Line], layout: Layout, grid: Grid, source: Source
+    body: Iterator[Line], headers: list[list[str]], layout: Layout, grid: Grid, source: Source
 ) -> Iterator[Line]:
-    headers, kept = [top[i][1] for i in layout.header], set(source.keep_lines)
+    if source.verbatim:
+        yield from body
+        return
     for line in body:
         cells = line[1]
         remark = _REMARK.match(cells[0])
         is_other = cells in headers or (
             remark and _is_remark(cells, bool(remark["marked"]), layout.profile)
         )
-        if is_other and line[0] not in kept:
+        if is_other and line[0] not in source.keep_lines:
             grid.put_aside(line)
         else:
             yield line
@@ -165,17 +194,3 @@ def _is_remark(cells: list[str], is_marked: bool, profile: Profile) -> bool:
     says_missing = "missing" in map(kind_of_cell, filled)
     is_short = len(filled) <= max(profile.width // 2, 1) and not profile.is_described(cells)
     return is_short and right <= wrong and not says_missing
-
-
-def _store(batch: list[list[str]], grid: Grid, pieces: list[list[Texts]], above: int) -> None:
-    columns = list(zip_longest(*batch, fillvalue=""))
-    columns += [("",) * len(batch)] * (max(len(pieces), len(grid.header)) - len(columns))
-    for j, column in enumerate(columns):
-        if j == len(pieces):
-            pieces.append([np.full(above, "", dtype="T")])
-            grid.shape_counts.append(Counter({"": above}))
-        cells = list(map(str.strip, column))
-        pieces[j].append(np.array(cells, dtype="T"))
-        # Free text has about as many shapes as cells, and a thousand tell as much as a million.
-        if len(grid.shape_counts[j]) < 5000:
-            grid.shape_counts[j].update(shapes(cells))

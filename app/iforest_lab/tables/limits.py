@@ -18,6 +18,11 @@ class Limits(NamedTuple):
         if amount > (most := getattr(self, limit)):
             raise RefusalError(f"file.too_many.{limit}", most=f"{most:,}")
 
+    def check_shape(self, n_rows: int, n_columns: int) -> None:
+        self.check("lines", n_rows)
+        self.check("columns", n_columns)
+        self.check("cells", n_rows * n_columns)
+
     def check_unpacked(self, archive: ZipFile) -> None:
         """Refuse a zip file that holds too much, without unpacking it."""
         self.check("unpacked_megabytes", sum(part.file_size for part in archive.infolist()) / 1e6)

@@ -1,6 +1,6 @@
 """The lines of one sheet, and the first of them as they are shown to the user."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,17 +13,41 @@ _FIRST_LINES, _MOST_LINES = 300, 600
 _MOST_CELLS, _LONGEST_CELL = 30, 80
 
 
+class Batch(NamedTuple):
+    """Lines that follow one another, and are few enough to be worked on in one call."""
+
+    numbers: Sequence[int]
+    rows: list[list[str]]
+
+    @property
+    def lines(self) -> Iterator[Line]:
+        return zip(self.numbers, self.rows, strict=True)
+
+    @classmethod
+    def of(cls, lines: Iterable[Line]) -> Batch:
+        listed = list(lines)
+        return cls([number for number, _ in listed], [cells for _, cells in listed])
+
+
+@dataclass
+class Tally:
+    """What only a workbook tells. It is complete once the sheet's lines have been read."""
+
+    hidden_rows: int = 0
+    unsaved_formulas: int = 0
+    durations: set[int] = field(default_factory=set)  # the columns that are formatted as such
+
+
 class Lines(NamedTuple):
     """They are read as they are asked for. A text file is one sheet."""
 
-    rows: Iterator[Line]
+    batches: Iterator[Batch]
     length: int  # roughly, for showing progress
+    filled: Callable[[], Iterator[int]]  # counts those that hold something, piece by piece
+    tally: Tally
     separator: str = ""
     sheet: str = ""
     sheets: tuple[str, ...] = ()
-    hidden_rows: int = 0
-    unsaved_formulas: int = 0
-    durations: set[int] | None = None  # the columns that are formatted as such, once they are read
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from iforest.utils.arrays import Floats
+from iforest_lab.tables.texts import BETWEEN
 
 MISSING = {"", "-", "--", "–", "—", "?", ".", "n/a", "n.a.", "na", "nan", "null", "none", "#n/a"}
 MISSING |= {"..", "...", "…", ":"}  # as statistical offices write it
@@ -80,8 +81,12 @@ class Form(NamedTuple):
 
 def shapes(cells: list[str]) -> list[str]:
     """Each digit becomes 9, but for a leading 0: 0.123 is a fraction, and 007 a code."""
-    marked = _LEADING_ZERO.sub("\1", "\0".join(cells))
-    return marked.translate(_MASK).replace("\1", "0").split("\0")
+    return shapes_in(BETWEEN.join(cells))
+
+
+def shapes_in(block: str) -> list[str]:
+    """The same for one of the blocks of `Texts`."""
+    return _LEADING_ZERO.sub("\1", block).translate(_MASK).replace("\1", "0").split(BETWEEN)
 
 
 def form(shape: str) -> Form | None:
@@ -161,7 +166,6 @@ def sign_in(how: Form | None, unit: Unit) -> int:
 
 def read(cells: list[str], mark: str, unit: Unit) -> Floats:
     """NaN for a cell that is no finite number, or is in another unit. `mark` settles doubts."""
-
     masked = shapes(cells)
     forms = {shape: form(shape) for shape in set(masked)}
     signs = {shape: sign_in(how, unit) for shape, how in forms.items()}
@@ -181,3 +185,13 @@ def read(cells: list[str], mark: str, unit: Unit) -> Floats:
 def is_plain(shape: str) -> bool:
     """Whether Python's float reads it as it stands, given that the mark is a point."""
     return bool(re.fullmatch(r"-?[09]+(\.[09]+)?([eE][-+]?[09]+)?", shape))
+
+
+def read_plain(block: str, has_gaps: bool) -> Floats:
+    """Quicker than `read`, for a block of `Texts` in which every number is plain."""
+    if has_gaps:
+        masked = shapes_in(block)
+        plain = {shape for shape in set(masked) if is_plain(shape)}
+        cells = zip(block.split(BETWEEN), masked, strict=True)
+        block = BETWEEN.join([cell if shape in plain else "nan" for cell, shape in cells])
+    return np.loadtxt([block], delimiter=BETWEEN, comments=None, ndmin=1)

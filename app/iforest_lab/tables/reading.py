@@ -1,8 +1,10 @@
 """From a file to its table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
+from operator import indexOf
 
 import numpy as np
 
@@ -17,14 +19,12 @@ from iforest_lab.tables.column import (
     with_truth_values,
 )
 from iforest_lab.tables.delimited import read_delimited
-from iforest_lab.tables.frames import as_source
-from iforest_lab.tables.grid import Grid, Texts, read_grid
+from iforest_lab.tables.grid import Grid, read_grid
 from iforest_lab.tables.lines import Lines, Preview, ReadingError
-from iforest_lab.tables.parquet import read_parquet
 from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import FURTHER_RESULTS, RESULTS, Table, unique
+from iforest_lab.tables.texts import Texts
 from iforest_lab.tables.totals import summary_rows
-from iforest_lab.tables.workbook import read_sheets
 
 _NO_TABLE_HERE = "file.empty", "file.no_rows", "file.few_rows", "file.no_numbers", "file.unsaved"
 # A short sheet is a list to look things up in, if a later one is several times its size.
@@ -34,14 +34,15 @@ _SHORT_ROWS, _MUCH_LONGER = 50, 4
 def read_table(source: Source, least_rows: int = 2) -> Steps[Table]:
     """In a workbook, the table is the first that has numbers to score, unless it is dwarfed."""
     if source.is_parquet:
-        as_text = replace(
-            as_source(read_parquet(source)), missing=source.missing, skip_lines=source.skip_lines
-        )
-        table = yield from read_table(as_text, least_rows)
+        from iforest_lab.tables.parquet import read_parquet  # noqa: PLC0415 (see `_sheets`)
+
+        as_text = yield from part(read_parquet(source), 0, 0.5)
+        as_text = replace(as_text, missing=source.missing, skip_lines=source.skip_lines)
+        table = yield from part(read_table(as_text, least_rows), 0.5, 1)
         return replace(table, source=replace(source, verbatim=True))
     best: Table | None = None
     refusals = []
-    for lines in _sheets(source):
+    for lines in (yield from _sheets(source)):
         if best and best.usual_scored and lines.length < _MUCH_LONGER * len(best):
             continue
         preview = Preview(source, lines.sheet, lines.sheets)
@@ -65,20 +66,21 @@ def _size(table: Table) -> int:
     return len(table) * len(table.usual_scored)
 
 
-def _sheets(source: Source) -> Iterator[Lines]:
+def _sheets(source: Source) -> Steps[Iterable[Lines]]:
     source.limits.check("megabytes", len(source.data) / 1e6)
     if source.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise RefusalError("file.old_excel")
     if source.is_workbook:
-        yield from read_sheets(source)
-        return
+        # It is slow to import, and seldom needed. The static site's Python has no lazy imports.
+        from iforest_lab.tables.workbook import read_sheets  # noqa: PLC0415
+
+        return (yield from read_sheets(source))
     try:
-        lines = read_delimited(source)
+        return [(yield from read_delimited(source))]
     except RefusalError as refusal:
         if refusal.notice.key == "file.binary":  # Another encoding may settle it.
             raise ReadingError(refusal, Preview(source)) from refusal
         raise
-    yield lines
 
 
 def _read_sheet(lines: Lines, source: Source, preview: Preview, least_rows: int) -> Steps[Table]:
@@ -96,7 +98,7 @@ def _read_sheet(lines: Lines, source: Source, preview: Preview, least_rows: int)
     columns, decimal = yield from part(_columns(grid, lines, source), 0.6, 1)
     columns = _with_meanings(columns, lines, source)
     if all(column.numbers is None or column.kind == "text" for column in columns):
-        raise RefusalError("file.unsaved" if lines.unsaved_formulas else "file.no_numbers")
+        raise RefusalError("file.unsaved" if lines.tally.unsaved_formulas else "file.no_numbers")
     return Table(
         source,
         columns,
@@ -106,8 +108,8 @@ def _read_sheet(lines: Lines, source: Source, preview: Preview, least_rows: int)
         lines.separator,
         decimal,
         preview,
-        lines.hidden_rows,
-        lines.unsaved_formulas,
+        lines.tally.hidden_rows,
+        lines.tally.unsaved_formulas,
     )
 
 
@@ -148,7 +150,7 @@ def _mark(name: str, cells: Texts, counts: Counter[str], votes: Counter[str], se
     # Those who write a decimal comma do not separate cells with one, so a quoted "1,234" is 1234.
     if not doubts or (sep == "comma" and not votes["comma"]):
         return "point"
-    row = numerals.shapes(cells.tolist()).index(doubts[0])
+    row = indexOf(chain.from_iterable(map(numerals.shapes_in, cells.blocks)), doubts[0])
     raise RefusalError("file.decimal", column=name, row=row + 1, cell=cells[row])
 
 
@@ -157,12 +159,12 @@ def _with_meanings(columns: list[Column], lines: Lines, source: Source) -> list[
     for j, column in enumerate(columns):
         if column.numbers is not None and source.missing:
             codes = numerals.read(list(source.missing), "point", column.unit).tolist()
-            codes += column.numbers[np.isin(column.cells, source.missing)].tolist()
+            codes += column.numbers[column.cells.among(source.missing)].tolist()
             columns[j] = gaps.with_gaps(column, codes)
     if source.verbatim or source.version == 1:
         return columns
     columns = [
-        as_duration(column, j in (lines.durations or ())) if column.numbers is None else column
+        as_duration(column, j in lines.tally.durations) if column.numbers is None else column
         for j, column in enumerate(columns)
     ]
     columns = list(map(with_truth_values, columns))

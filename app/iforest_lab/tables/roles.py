@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from iforest.utils.arrays import Floats
-from iforest_lab.tables.grid import Texts
 from iforest_lab.tables.numerals import MISSING
+from iforest_lab.tables.texts import Texts
 
 ROLES = "quantity", "category", "code", "name", "time", "label"
 
@@ -38,16 +38,18 @@ def words_of(name: str) -> list[str]:
 def usual_role(name: str, kind: str, cells: Texts, numbers: Floats | None, has_unit: bool) -> str:
     """`kind` is what its cells look like: see `Column`."""
     words = words_of(name)
-    some = [
-        cell for cell in cells[:: len(cells) // 2000 + 1].tolist() if cell.lower() not in MISSING
-    ]
+
+    def some() -> list[str]:
+        sample = cells[:: len(cells) // 2000 + 1]
+        return [cell for cell in sample if cell.lower() not in MISSING]
+
     known = np.empty(0) if numbers is None else numbers[~np.isnan(numbers)]
     whole = bool((known == known.round()).all())
     most_values = 10 if words[-1] in _CLASS_WORDS else 2 if len(known) else 5
     if (
         any(map(_LABEL.fullmatch, words))
         and whole
-        and len(set(some)) <= most_values
+        and len(set(some())) <= most_values
         and not has_unit
     ):
         return "label"
@@ -57,9 +59,9 @@ def usual_role(name: str, kind: str, cells: Texts, numbers: Floats | None, has_u
         return "quantity"  # Ages and years are often consecutive.
     if kind == "identifier" or (not has_unit and _names_a_code(words, whole and len(known) > 0)):
         return "code"
-    if (numbers is not None and kind != "text") or not some:
+    if (numbers is not None and kind != "text") or not (filled := some()):
         return "quantity"
-    return "name" if len(set(some)) > 0.9 * len(some) else "category"
+    return "name" if len(set(filled)) > 0.9 * len(filled) else "category"
 
 
 def _names_a_code(words: list[str], whole: bool) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from iforest.utils.arrays import Floats
 from iforest_lab.messages import RefusalError, trimmed
 from iforest_lab.tables.column import Column
 from iforest_lab.tables.numerals import MISSING
+from iforest_lab.tables.texts import numbered
 
 _EPOCH = datetime(1970, 1, 1)
 _DAY_OR_MONTH_FIRST = [
@@ -57,19 +58,20 @@ def read_times(column: Column) -> Times:
     are_days = column.kind == "date" and len(column.cells[0]) == 8  # as in 20260331
     if column.numbers is not None and not are_days and not np.isnan(column.numbers).all():
         return Times(column.numbers.clip(-1e300, 1e300), are_dates=False)
-    cells = column.cells.tolist()
-    distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING]
+    cells, of_rows = numbered(column.cells)
+    is_time = np.fromiter((cell.lower() not in MISSING for cell in cells), bool)
+    distinct = list(compress(cells, is_time))
     readings: list[Floats] = []
     unread = distinct[:1] or [""]
     for parse in _parsers(unread[0]):
-        seconds = {}
+        seconds = np.full(len(cells), np.nan)
         try:
-            for cell in distinct:
-                seconds[cell] = _seconds(parse(cell))
+            for place, cell in zip(np.flatnonzero(is_time), distinct, strict=True):
+                seconds[place] = _seconds(parse(cell))
         except ValueError:
             unread.append(cell)
             continue
-        readings.append(np.array([seconds.get(cell, np.nan) for cell in cells]))
+        readings.append(seconds[of_rows])
         if not (np.diff(readings[-1]) < 0).any():  # The file is in this order, which settles it.
             return Times(readings[-1], are_dates=True)
     if not readings:

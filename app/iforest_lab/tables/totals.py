@@ -6,12 +6,17 @@ must also add up, or leave blank what rows fill in, or be the only such line and
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from iforest.utils.arrays import Bools, Floats, Ints
+from iforest.utils.progress import finish
 from iforest_lab.tables import numerals
+from iforest_lab.tables.column import numbers_in
 from iforest_lab.tables.grid import Grid
+from iforest_lab.tables.store import MOST_SHAPES
+from iforest_lab.tables.texts import Texts
 
 _WORDS = (
     r"(grand |sub-? ?)?totals?|totaal|totale|sum|(zwischen|gesamt)?summe|(ins)?gesamt|average|avg"
@@ -27,11 +32,9 @@ def summary_rows(grid: Grid, kinds: list[str]) -> list[int]:
     """`kinds` are those of the columns."""
     n, by_label = len(grid.lines), defaultdict(list)
     for cells, counts in list(zip(grid.columns, grid.shape_counts, strict=True))[:_LABEL_COLUMNS]:
-        if any(map(_SUMMARY.search, counts)) or len(counts) >= 5000:
-            labels = set(filter(_SUMMARY.search, set(cells.tolist())))
-            for row, cell in enumerate(cells.tolist() if labels else ()):
-                if cell in labels:
-                    by_label[cell.casefold()].append(row)
+        if any(map(_SUMMARY.search, counts)) or len(counts) >= MOST_SHAPES:
+            for row, cell in _labels(cells):
+                by_label[cell.casefold()].append(row)
     described = [j for j, kind in enumerate(kinds) if kind in ("text", "date")]
     if n > 3 and described and not any(grid.columns[j][-1] for j in described):
         by_label[""].append(n - 1)
@@ -51,10 +54,19 @@ def summary_rows(grid: Grid, kinds: list[str]) -> list[int]:
     return sorted(found) if len(found) <= n - 2 else []
 
 
+def _labels(cells: Texts) -> Iterator[tuple[int, str]]:
+    """The cells that hold a word such as "Total", with their rows."""
+    done = 0
+    for block in cells.lists():
+        if labels := {cell for cell in set(block) if _SUMMARY.search(cell)}:
+            yield from ((row, cell) for row, cell in enumerate(block, done) if cell in labels)
+        done += len(block)
+
+
 def _leave_blanks(grid: Grid, described: list[int], suspects: Ints) -> Bools:
     is_sparse = np.zeros(len(suspects), dtype=bool)
     for j in described:
-        is_blank = grid.columns[j] == ""
+        is_blank = grid.columns[j].among([""])
         if np.delete(is_blank, suspects).sum() <= 0.01 * len(is_blank):
             is_sparse |= is_blank[suspects]
     return is_sparse
@@ -66,7 +78,7 @@ def _add_up(grid: Grid, kinds: list[str], suspects: Ints) -> Bools:
     for j in [j for j, kind in enumerate(kinds) if kind == "number"][:_TESTED_COLUMNS]:
         counts = grid.shape_counts[j]
         mark = max(("point", "comma"), key=numerals.mark_votes(counts).__getitem__)
-        values = numerals.read(grid.columns[j].tolist(), mark, numerals.main_unit(counts))
+        values = finish(numbers_in(grid.columns[j], counts, mark))
         own = values[suspects].clip(-1e300, 1e300)
         values[suspects] = np.nan
         agree += np.isclose(own, _sums_and_means(values, suspects), rtol=0.002).any(axis=0)

@@ -1,127 +1,185 @@
-"""From an xlsx workbook to lines of cells, as Excel shows them."""
+"""From an xlsx workbook to lines of cells.
 
-import datetime
+openpyxl reads what describes the workbook. The rows are read here, from their XML, because its
+objects for cells take several times as long, and tell neither what is hidden nor what is a formula.
+"""
+
 import io
 import re
+import shutil
 import warnings
-import zipfile
 from collections.abc import Iterator
-from decimal import Decimal
-from typing import Any
+from contextlib import contextmanager
+from functools import partial
+from string import digits
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
+from zipfile import ZipFile
 
+from defusedxml.ElementTree import iterparse
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import column_index_from_string
+from openpyxl.utils.datetime import from_ISO8601
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+
+from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.lines import Line, Lines
-from iforest_lab.tables.source import Source, in_own_direction
+from iforest_lab.tables.lines import Batch, Lines, Tally
+from iforest_lab.tables.shown_cells import Formats, shown_text, shown_time
+from iforest_lab.tables.source import Source
 
 # Strict Open XML differs from the usual kind in little but these names.
 _STRICT = {
-    b"http://purl.oclc.org/ooxml/spreadsheetml/main": (
-        b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    ),
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": (
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
-_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"[^>]*(?<!/)>')
-# A formula whose result is the empty text has the type "str".
-_UNSAVED = re.compile(
-    rb'<c(?: (?!t="str")[^ >]+)*><f(?: [^>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+_ROWS, _STRINGS, _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("sheetData", "sst", "v", "f", "is", "t", "r")
 )
-_LITERALS = re.compile(r'"[^"]*"|\\.|\[[^]]*]|[_*].')  # in a number format
-_ESCAPED = re.compile("_x(00[0-9A-F]{2})_", re.IGNORECASE)
+_END_OF_VALUE = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
+_PIECE = 1 << 15  # bytes of XML
 
 
-def read_sheets(source: Source) -> Iterator[Lines]:
+def read_sheets(source: Source) -> Steps[Iterator[Lines]]:
     """The sheet that was asked for, or else each visible one."""
-    # It is slow to import, and seldom needed. The static site's Python has no lazy imports.
-    import openpyxl  # noqa: PLC0415
-
-    warnings.filterwarnings(
-        "ignore", module="openpyxl"
-    )  # They are of parts that are not used here.
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(source.data))
+    warnings.filterwarnings("ignore", module="openpyxl")  # They are of parts that are not used.
+    with _refusing_damage():
+        archive = ZipFile(io.BytesIO(source.data))
         source.limits.check_unpacked(archive)
         is_strict = any(name in archive.read("_rels/.rels") for name in _STRICT)
-        file = _as_usual(archive) if is_strict else io.BytesIO(source.data)
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-    except RefusalError:
-        raise
-    except Exception as error:  # openpyxl has no error type of its own for a damaged file
-        raise RefusalError("file.workbook") from error
+        book = ExcelReader(_as_usual(archive) if is_strict else io.BytesIO(source.data))
+        book.read_manifest()
+        book.read_workbook()
+        formats = Formats(book.archive, book.wb.epoch, as_shown=source.version > 1)
+        sheets = [
+            (sheet, link.target)
+            for sheet, link in book.parser.find_sheets()
+            if link.target in book.valid_files and "chartsheet" not in link.Type
+        ]
+        strings: list[str] = []
+        if (part := book.package.find(SHARED_STRINGS)) is not None:
+            for items in _children(book.archive, part.PartName[1:], _STRINGS):
+                strings += [shown_text(_text(item).replace("x005F_", "")) for item in items]
+                yield 0
 
-    names = tuple(sheet.title for sheet in book.worksheets)
+    names = tuple(sheet.name for sheet, _ in sheets)
     if source.sheet and source.sheet not in names:
         raise RefusalError("file.sheet", sheet=source.sheet, sheets=", ".join(names))
-    for sheet in book.worksheets:
-        if sheet.title == source.sheet or (not source.sheet and sheet.sheet_state == "visible"):
-            yield _lines_of(sheet, archive, source)._replace(sheets=names)
+    return (
+        _Sheet(book.archive, path, formats, strings).lines(source, sheet.name, names)
+        for sheet, path in sheets
+        if sheet.name == source.sheet or (not source.sheet and sheet.state == "visible")
+    )
 
 
-def _as_usual(strict: zipfile.ZipFile) -> io.BytesIO:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as usual:
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except RefusalError:
+        raise
+    except Exception as error:  # It can show in the zip, the XML or any value.
+        raise RefusalError("file.workbook") from error
+
+
+def _as_usual(strict: ZipFile) -> io.BytesIO:
+    with ZipFile(file := io.BytesIO(), "w") as usual:
         for name in strict.namelist():
-            part = strict.read(name)
-            for old, new in _STRICT.items():
-                part = part.replace(old, new)
-            usual.writestr(name, part)
+            with strict.open(name) as part, usual.open(name, "w") as copy:
+                start = part.read(1 << 20)  # The names are declared at the top.
+                for old, new in _STRICT.items():
+                    start = start.replace(old, new)
+                copy.write(start)
+                shutil.copyfileobj(part, copy)
     return file
 
 
-def _lines_of(sheet: Any, archive: zipfile.ZipFile, source: Source) -> Lines:
-    try:
-        # openpyxl's quick mode tells neither which rows are hidden nor which cells are formulas.
-        xml = archive.read(sheet._worksheet_path)
-    except Exception as error:
-        raise RefusalError("file.workbook") from error
-    hidden = len(_HIDDEN_ROW.findall(xml)) if b"hidden=" in xml else 0
-    unsaved = len(_UNSAVED.findall(xml)) if b"<f" in xml else 0
-    durations: set[int] = set()
-    rows = _rows(sheet, source, durations)
-    return Lines(rows, xml.count(b"row>"), "", sheet.title, (), hidden, unsaved, durations)
+def _children(archive: ZipFile, path: str, parent_tag: str) -> Iterator[list[Element]]:
+    """Those of one element, a few at a time. Only these are ever in memory."""
+    with archive.open(path) as file:
+        next(iterparse(file, ["start"]))  # Any entity is declared before this, and is refused.
+        file.seek(0)
+        builder = TreeBuilder()
+        document, parser, parent = builder.start("document", {}), XMLParser(target=builder), None
+        while piece := file.read(_PIECE):
+            parser.feed(piece)
+            parent = next(document.iter(parent_tag), None) if parent is None else parent
+            if parent is not None:
+                yield parent[:-1]  # The last may not be whole yet.
+                del parent[:-1]
+        parser.close()
+        yield [] if parent is None else list(parent)
 
 
-def _rows(sheet: Any, source: Source, durations: set[int]) -> Iterator[Line]:
-    sheet.reset_dimensions()  # Some programs record a wrong size.
-    try:
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            source.limits.check("lines", number)
-            durations.update(
-                j for j, cell in enumerate(row) if type(cell.value) is datetime.timedelta
-            )
-            yield number, [_text(cell, with_format=source.version > 1) for cell in row]
-    except RefusalError:
-        raise
-    except Exception as error:
-        raise RefusalError("file.workbook") from error
+def _text(item: Element) -> str:
+    """Without its formatting, and without the hints on how it is pronounced."""
+    return "".join([part.findtext(_TEXT, "") for part in (item, *item.findall(_RUN))])
 
 
-def _text(cell: Any, with_format: bool) -> str:
-    """Text that reads back as the same value. No digit is rounded away."""
-    match value := cell.value:
-        case None:
+class _Sheet:
+    def __init__(self, archive: ZipFile, path: str, formats: Formats, strings: list[str]) -> None:
+        self._archive, self._path, self._formats, self._strings = archive, path, formats, strings
+        self._tally = Tally()
+
+    def lines(self, source: Source, name: str, names: tuple[str, ...]) -> Lines:
+        """The size that a sheet declares is not used, since some programs record a wrong one."""
+        length = sum(piece.count(b"row>") for piece in self._pieces())
+        return Lines(self._batches(source), length, self._filled, self._tally, "", name, names)
+
+    def _pieces(self) -> Iterator[bytes]:
+        with _refusing_damage(), self._archive.open(self._path) as file:
+            yield from iter(partial(file.read, 1 << 20), b"")
+
+    def _filled(self) -> Iterator[int]:
+        """A row that two pieces share is counted by its first part alone."""
+        for piece in self._pieces():
+            yield sum(1 for row in piece.split(b"row>")[1:] if _END_OF_VALUE.search(row))
+
+    def _batches(self, source: Source) -> Iterator[Batch]:
+        number = 0
+        with _refusing_damage():
+            for rows in _children(self._archive, self._path, _ROWS):
+                lines = []
+                for row in rows:
+                    last, number = number, max(number, int(float(row.get("r", number + 1))))
+                    source.limits.check("lines", number)
+                    if len(row) and number > last:
+                        self._tally.hidden_rows += row.get("hidden") in ("1", "true")
+                        lines.append((number, self._cells(row)))
+                yield Batch.of(lines)
+
+    def _cells(self, row: Element) -> list[str]:
+        """The XML leaves out the empty ones."""
+        texts = [self._shown(cell) for cell in row]
+        if _column(row[-1], len(row) - 1) == len(row) - 1 and not self._formats.durations:
+            return texts
+        cells: list[str] = []
+        for cell, text in zip(row, texts, strict=True):
+            j = _column(cell, len(cells))
+            cells += [""] * (j + 1 - len(cells))
+            cells[j] = text
+            if cell.get("s") in self._formats.durations and cell.get("t", "n") == "n" and text:
+                self._tally.durations.add(j)
+        return cells
+
+    def _shown(self, cell: Element) -> str:
+        kind, value = cell.get("t", "n"), cell.findtext(_VALUE)
+        if value and kind == "n":
+            return self._formats[cell.get("s", "0")](value)
+        if kind == "inlineStr":
+            return "".join(shown_text(_text(item)) for item in cell.findall(_INLINE))
+        if not value:  # A formula whose result is the empty text has the kind "str".
+            self._tally.unsaved_formulas += kind != "str" and cell.find(_FORMULA) is not None
             return ""
-        case str():
-            plain = _ESCAPED.sub(lambda code: chr(max(int(code[1], 16), 9)), value)
-            return in_own_direction(plain).replace("\r\n", "\n")
-        case datetime.datetime():
-            return str(value).removesuffix(" 00:00:00")
-        case datetime.timedelta():
-            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-        case int() | float() if not isinstance(value, bool):
-            return _number(value, cell.number_format if with_format and cell.has_style else "")
-    return str(value)
+        if kind == "s":
+            return self._strings[int(value)]
+        if kind == "d":
+            return shown_time(from_ISO8601(value))
+        return str(bool(int(value))) if kind == "b" else shown_text(value)
 
 
-def _number(value: float, number_format: str) -> str:
-    pattern = _LITERALS.sub("", number_format.partition(";")[0]) if number_format else ""
-    text, sign = str(value), ""
-    if pattern.endswith("%"):
-        percent = (Decimal(f"{value:.15g}") * 100).normalize()
-        decimals = max(pattern.partition(".")[2].count("0"), len(f"{percent:f}".partition(".")[2]))
-        text, sign = f"{percent:.{decimals}f}", "%"
-    elif re.fullmatch("00+", pattern) and value >= 0 and value % 1 == 0:
-        text = str(int(value)).zfill(len(pattern))
-    # 1.234 could be taken for a thousand and more; 1.2340 cannot.
-    return text + "0" * (text[-4:-3] == ".") + sign
+def _column(cell: Element, otherwise: int) -> int:
+    """From 0."""
+    name = cell.get("r")
+    return column_index_from_string(name.rstrip(digits)) - 1 if name else otherwise

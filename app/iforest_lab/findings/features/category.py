@@ -1,7 +1,5 @@
 """A scored category. Only a rare value can set a row apart."""
 
-from collections import Counter
-
 import numpy as np
 
 from iforest.utils.arrays import Floats
@@ -23,7 +21,7 @@ class Category(Feature):
     is_category, is_editable, gap_note = True, False, "common"
 
     def __init__(self, index: int, column: Column, reference: Column | None) -> None:
-        self._counts = Counter((reference or column).keys)
+        self._counts = (reference or column).keys.counts
         baseline = Baseline("reference", self._counted(reference)) if reference else Baseline()
         super().__init__(index, column, baseline)
         self._in_order = ascending(self.baseline)
@@ -34,9 +32,8 @@ class Category(Feature):
         return self._counted(self.column)
 
     def _counted(self, column: Column) -> Floats:
-        return np.array(
-            [np.nan if key is None else self._counts[key] for key in column.keys], float
-        )
+        counts = self._counts
+        return column.keys.each(lambda key: np.nan if key is None else float(counts.get(key, 0)))
 
     def encode(self, values: Floats, rows: Rows) -> Floats:
         n = max(len(self._in_order), 1)

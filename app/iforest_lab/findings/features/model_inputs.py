@@ -12,6 +12,7 @@ from iforest_lab.findings.features.category import Category
 from iforest_lab.findings.features.quantity import Baseline, Feature, Rows
 from iforest_lab.findings.models.model import Input, Model
 from iforest_lab.tables.column import Column
+from iforest_lab.tables.texts import Texts
 
 _CUTS_FOR_A_RANGE = 100
 
@@ -114,7 +115,7 @@ def _mix(case: Case, model: Model, given: Input) -> Feature:
     """A component that the pipeline has made of several columns."""
     assert model.X is not None
     place, numbers = given.places[0], model.X[:, given.places[0]]
-    column = Column(given.name, "number", np.full(len(numbers), "", dtype="T"), numbers)
+    column = Column(given.name, "number", Texts.blank(len(numbers)), numbers)
     if case.basis == "record":
         return ModelFeature(column, _from_record(model, given), model, given)
     baseline = _from_rows(None if model.reference_X is None else model.reference_X[:, place])

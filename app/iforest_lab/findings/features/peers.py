@@ -1,7 +1,5 @@
 """A quantity that is judged within each row's group, such as a salary within a rank."""
 
-from collections.abc import Hashable
-
 import numpy as np
 
 from iforest.flagging import near_range
@@ -21,13 +19,13 @@ class Groups:
 
     def __init__(self, column: Column, reference: Column | None) -> None:
         self.column = column
-        numbers: dict[Hashable, int] = {None: 0}
+        numbers: dict[str | None, int] = {None: 0}
 
-        def numbered(keys: list[Hashable]) -> Ints:
-            return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        def numbered(column: Column) -> Ints:
+            return column.keys.each(lambda key: numbers.setdefault(key, len(numbers)))
 
-        self.of_rows = numbered(column.keys)
-        self.of_training_rows = numbered(reference.keys) if reference else self.of_rows
+        self.of_rows = numbered(column)
+        self.of_training_rows = numbered(reference) if reference else self.of_rows
         self.count = len(numbers)
         self.is_large = np.bincount(self.of_training_rows, minlength=self.count) >= LEAST_PEERS
         self.is_large[0] = False
