@@ -1,90 +1,53 @@
-"""A user's own table, through each interface: python -m tests.benchmarks.tables"""
+"""`iforest-lab score`, beside pandas with scikit-learn: python -m tests.benchmarks.tables
 
-import os
-import subprocess
+With the argument `small`: on 40 rows and on a workbook, beside release 0.1.0.
+"""
+
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-import shap
-from playwright.sync_api import expect, sync_playwright
-from sklearn import ensemble
+from tests.benchmarks.baseline import REPOSITORY, environment_of, releases
+from tests.benchmarks.commands import COLUMNS, run, table, with_bytecode, write_csv, write_xlsx
 
-import iforest
-from tests.benchmarks.stopwatch import click, open_tab
-from tests.browser.driver import launch, serving
-
-
-def table(rows):
-    return np.random.default_rng(rows).lognormal(5, 0.5, (rows, 10)).round(3)
+PEER = """
+import sys, pandas, sklearn.ensemble
+frame = pandas.read_csv(sys.argv[1])
+forest = sklearn.ensemble.IsolationForest(n_estimators=int(sys.argv[3]), random_state=0, n_jobs=-1)
+frame["anomaly_score"] = -forest.fit(frame).score_samples(frame)
+frame.to_csv(sys.argv[2], index=False)
+"""
 
 
-def write(folder, rows):
-    path = Path(folder, f"{rows}.csv")
-    np.savetxt(path, table(rows), "%.3f", ",", header=",".join("abcdefghij"), comments="")
-    return path
+def score(environment, path, *options):
+    return run(environment, "-m", "iforest_lab", "score", path, "-o", f"{path}.out", *options)
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def large(folder):
+    environment, few = with_bytecode(environment_of(REPOSITORY), folder), write_csv(folder, 40)
+    path = write_csv(folder, 1_000_000)
+    score(environment, few), run(environment, "-c", PEER, few, f"{few}.out", 10)
+    print("| `score`, 1,000,000 × 10 | Ours | pandas with scikit-learn | Lead | Target |")
+    print("|---|---|---|---|---|")
+    for trees, target in (100, 2), (1000, 5):
+        ours = score(environment, path, "--trees", trees)
+        theirs = run(environment, "-c", PEER, path, f"{path}.out", trees)
+        lead = f"{theirs.seconds / ours.seconds:.1f}× ({theirs.processor / ours.processor:.1f}×)"
+        print(f"| {trees:,} trees | {ours} | {theirs} | {lead} | {target}×, in no more memory |")
 
 
-def against_treeshap():
-    X = table(10_000)
-    model = ensemble.IsolationForest(random_state=0).fit(X)
-    ours = seconds(lambda: iforest.from_sklearn(model).explain(X))
-    theirs = seconds(lambda: shap.TreeExplainer(model).shap_values(X, check_additivity=False))
-    print(f"explain, 10,000 x 10: {ours:.2f} s; TreeSHAP {theirs:.1f} s, {theirs / ours:.0f}x")
-
-
-def command(path):
-    arguments = [sys.executable, "-m", "iforest_lab", "score", path, "-o", path.with_name("out")]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(arguments, stderr=subprocess.DEVNULL).pid, 0)
-    took = time.perf_counter() - start
-    print(f"score, {path.stem} x 10: {took:.1f} s, {usage.ru_maxrss / 1000:.0f} MB, exit {status}")
-
-
-def in_browser(small, large):
-    with serving() as address, sync_playwright() as playwright:
-        browser = launch(playwright)
-        tab = open_tab(browser, address, "lesson=explain")
-
-        def upload(path):
-            tab.page.get_by_label("Open a table").set_input_files(path)
-
-        def ranking(path):
-            expect(tab.status).to_contain_text(f"of {int(path.stem):,}.", timeout=300_000)
-
-        def choosing(path):
-            buttons = tab.page.locator(".ranked button").all()[1:7] * 4
-            p95 = np.percentile([click(tab, button) for button in buttons], 95)
-            print(f"choosing a row of {path.stem}: p95 {p95:.0f} ms")
-
-        tab.page.evaluate("watch.start = performance.now()")
-        upload(small)
-        ranking(small)
-        took = tab.finished().page.evaluate("watch.end - watch.start") / 1000
-        print(f"upload to ranking, {small.stem} x 10: {took:.2f} s")
-        choosing(small)
-
-        other, waits = open_tab(browser, address, ""), []
-        start = time.perf_counter()
-        upload(large)
-        while f"of {int(large.stem):,}." not in tab.status.inner_text():
-            waits += [click(other, other.button(name)) for name in ("Cut once", "Step back")]
-        print(f"upload to ranking, {large.stem} x 10: {time.perf_counter() - start:.0f} s")
-        print(f"another visitor's clicks meanwhile: p95 {np.percentile(waits, 95):.0f} ms")
-        choosing(large)
+def small(folder):
+    workbook = write_xlsx(Path(folder, "large.xlsx"), [COLUMNS, *table(100_000).tolist()])
+    works = ("40 rows", write_csv(folder, 40), 9, 0.4), ("100,000 rows of xlsx", workbook, 3, 4)
+    print("| `score`, the median run | 0.1.0 | Now | Target |\n|---|---|---|---|")
+    with releases() as environments:
+        both = [with_bytecode(environment, folder) for environment in environments.values()]
+        for name, path, turns, target in works:
+            runs = [[score(environment, path) for environment in both] for _ in range(turns)]
+            before, now = (sorted(costs)[turns // 2] for costs in zip(*runs, strict=True))
+            print(f"| {name} | {before} | {now} | {target} s |", flush=True)
 
 
 if __name__ == "__main__":
-    against_treeshap()
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = write(folder, 10_000), write(folder, 1_000_000)
-        command(large)
-        in_browser(small, large)
+    with tempfile.TemporaryDirectory() as scratch:
+        (small if sys.argv[1:] == ["small"] else large)(scratch)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tqdm import tqdm
+lazy from tqdm import tqdm
 
 from iforest.utils.progress import Steps, finish
 from iforest_lab.cli.paths import require_no_file_above
@@ -97,10 +97,10 @@ def local_decimal_mark() -> str:
 
 def with_progress[T](steps: Steps[T], stage: str) -> T:
     """Take all the steps, with a progress bar if a terminal is watching."""
+    if not sys.stderr.isatty():
+        return finish(steps)
     look = "{desc} {percentage:3.0f}%|{bar}| {remaining}"
-    with tqdm(
-        desc=label(f"stage.{stage}"), total=1, bar_format=look, leave=False, disable=None
-    ) as bar:
+    with tqdm(desc=label(f"stage.{stage}"), total=1, bar_format=look, leave=False) as bar:
         return finish(steps, lambda done: bar.update(done - bar.n))
 
 

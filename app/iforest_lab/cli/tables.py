@@ -2,12 +2,13 @@
 
 import shlex
 from argparse import Namespace
+from dataclasses import replace
 
 from iforest_lab.cli.output import local_decimal_mark, results_to, tell, with_progress
 from iforest_lab.findings.analysis import Findings, analyse, why_left_out
 from iforest_lab.findings.case import Case
 from iforest_lab.findings.choices import usable, with_choices
-from iforest_lab.findings.opening import file_at
+from iforest_lab.findings.lab_file import file_at
 from iforest_lab.findings.options import Options, read_options
 from iforest_lab.findings.scored_csv import write_csv
 from iforest_lab.findings.summary import Summary
@@ -32,6 +33,8 @@ def write_results(arguments: Namespace) -> None:
     inputs = list(filter(None, (arguments.file, arguments.reference)))
     with results_to(arguments.output, inputs) as write:
         case, fields = _open(arguments)
+        if arguments.command == "score":
+            case = replace(case, table=case.table.without_file())
         findings = with_progress(analyse(case, read_options(case, fields)), "scoring")
         _summarise(findings)
         if arguments.command == "score":

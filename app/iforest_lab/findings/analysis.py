@@ -20,7 +20,6 @@ from iforest_lab.findings.options import Options
 from iforest_lab.findings.ranking import Order, Ranking, far_first, rank_rows
 from iforest_lab.findings.threshold import Threshold
 from iforest_lab.messages import number, say
-from iforest_lab.tables.times import read_times
 
 
 def analyse(case: Case, options: Options) -> Steps[Findings]:
@@ -36,7 +35,7 @@ def timeline_of(case: Case, time: int | None, within: int | None) -> Timeline | 
         return None
     columns = case.table.columns
     groups = None if within is None else Groups(columns[within], None)
-    return Timeline(read_times(columns[time]), groups)
+    return Timeline(columns[time].times, groups)
 
 
 def labels_of(case: Case, label: int | None) -> Labels | None:
@@ -130,23 +129,36 @@ class Findings:
         enough = (d for d in range(decimals, 9) if (round(score, d) >= line) == is_above)
         return number(score, next(enough, decimals))
 
+    def votes(self, row: int) -> int:
+        """How many of the smaller forests flag a row by its score, under the same rule."""
+        if self.threshold.by in ("auto", "score"):
+            return int(
+                self.threshold.flag(self.ranking.scores_by_forest[:, row].astype(float)).sum()
+            )
+        return int(self._votes_for_the_top[row])
+
     @cached_property
-    def votes(self) -> Ints:
-        """How many of the smaller forests flag each row by its score, under the same rule."""
+    def _votes_for_the_top(self) -> Ints:
         is_first = self.order.priority > 1  # Far-out rows take their places in any top k.
         flag, votes = self.threshold.flag, np.zeros(len(is_first), dtype=np.intp)
         for scores in self.ranking.scores_by_forest:
             votes += np.where(is_first, flag(scores), flag(np.where(is_first, 2, scores)))
         return votes
 
+    def is_flagged_by_check(self, row: int) -> bool:
+        """Whether it would be flagged whatever its score."""
+        return bool(self.flagged[row] and self.order.priority[row] > 1)
+
     def agreement(self, row: int) -> Markup:
-        by_check = self.flagged[row] and self.order.priority[row] > 1
+        key = "far_votes" if self.is_flagged_by_check(row) else "votes"
         forests = len(self.ranking.scores_by_forest)
-        return say(
-            f"summary.{'far_votes' if by_check else 'votes'}",
-            votes=self.votes[row],
-            forests=forests,
-        )
+        return say(f"summary.{key}", votes=self.votes(row), forests=forests)
+
+    @cached_property
+    def outline(self) -> Ints:
+        """With a timeline: few enough rows to draw along it."""
+        assert self.timeline
+        return self.timeline.outline(self.order, self.flagged, slots=400)
 
     @cached_property
     def episodes(self) -> list[Episode]:

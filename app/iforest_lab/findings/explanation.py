@@ -34,6 +34,7 @@ class Explanation:
     saved: Floats  # the cuts that each feature saves it, beyond what it saves a typical row
     far: Floats
     unpaired: Floats
+    is_edited: bool  # so that the forest sees it differently
 
     @property
     def row_number(self) -> int:
@@ -63,7 +64,7 @@ class Explanation:
     @property
     def score(self) -> float:
         """The ranking's own number, unless the row has been edited."""
-        if np.array_equal(self.seen, self.ranking.X[self.row], equal_nan=True):
+        if not self.is_edited:
             return float(self.ranking.scores[self.row])
         return float(scoring.score(self.depth, self.ranking.forest.typical_path_length))
 
@@ -142,12 +143,14 @@ def explain_rows(
     """Why these rows score as they do, or would with other values for some features."""
     if not len(rows):
         return
-    features, seen = ranking.features, ranking.X[rows]
+    features, real = ranking.features, ranking.seen(rows)
+    seen = real.copy()
     x = np.column_stack([feature.known[rows] for feature in features])
     for j, value in (edits or {}).items():
         x[:, j] = value
         seen[:, ranking.places_of(j)] = features[j].encode(x[:, j], rows).reshape(len(rows), -1)
     saved = ranking.saved(ranking.forest.explain(seen))
     found = check(ranking.case, features, ranking.pairs, x, rows)
-    for row, *parts in zip(rows.tolist(), x, seen, saved, *found, strict=True):
+    is_edited = ~np.isclose(seen, real, 0, 0, equal_nan=True).all(axis=1)
+    for row, *parts in zip(rows.tolist(), x, seen, saved, *found, is_edited, strict=True):
         yield Explanation(ranking, row, *parts)

@@ -3,6 +3,8 @@
 import io
 import json
 import zipfile
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from iforest.utils.progress import Steps, part
@@ -11,9 +13,9 @@ from iforest_lab.findings.models.model import Model
 from iforest_lab.findings.models.storing import read_model, write_model
 from iforest_lab.findings.options import from_version_1
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.limits import Limits
+from iforest_lab.tables.limits import USUAL_LIMITS, Limits
 from iforest_lab.tables.reading import read_table
-from iforest_lab.tables.source import Source
+from iforest_lab.tables.source import Source, file_name
 from iforest_lab.tables.table import Table
 
 VERSION, SUFFIX = 2, ".iflab"
@@ -91,12 +93,17 @@ def _reading(table: Table) -> dict[str, Any]:
     return table.source.reading | {"sheet": table.sheet}
 
 
+def file_at(path: Path) -> Contents:
+    USUAL_LIMITS.check("megabytes", path.stat().st_size / 1e6)
+    return unpack(Source(file_name(path.name), path.read_bytes()))
+
+
 def unpack(source: Source) -> Contents:
     """The table and settings in a saved lab file. Any other file is its own table."""
     source.limits.check("megabytes", len(source.data) / 1e6)
-    if not source.name.lower().endswith(SUFFIX) and not (
-        source.is_workbook and b"lab.json" in source.data
-    ):
+    # A zip file lists its parts at its end.
+    is_renamed = source.is_workbook and _MANIFEST.encode() in source.data[-100_000:]
+    if not source.name.lower().endswith(SUFFIX) and not is_renamed:
         return Contents(source)
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
@@ -108,6 +115,12 @@ def unpack(source: Source) -> Contents:
         raise RefusalError("file.saved") from error
 
 
+def _unzipped(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Piece by piece, so that the server's other threads need not wait."""
+    with archive.open(name) as file:
+        return b"".join(iter(partial(file.read, _PIECE), b""))
+
+
 def _read(archive: zipfile.ZipFile, limits: Limits) -> Contents:
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["version"] > VERSION:
@@ -115,7 +128,9 @@ def _read(archive: zipfile.ZipFile, limits: Limits) -> Contents:
     version, sources, unusable = manifest["version"], {}, list[str]()
     for part_name, key in ("table", "reading"), ("reference", "reference"):
         if part_name == "table" or manifest.get(key):
-            source = Source(part_name, archive.read(part_name), version=version, limits=limits)
+            source = Source(
+                part_name, _unzipped(archive, part_name), version=version, limits=limits
+            )
             sources[part_name], bad = source.read_as(manifest[key])
             unusable += bad
     return Contents(

@@ -18,15 +18,9 @@ from iforest_lab.findings.models.fitted import Fitted
 from iforest_lab.messages import plain, say
 from iforest_lab.tables.column import Column
 from iforest_lab.tables.frames import FrameColumns, as_source, columns_of
-from iforest_lab.tables.limits import USUAL_LIMITS
 from iforest_lab.tables.reading import read_table
-from iforest_lab.tables.source import Source, file_name
+from iforest_lab.tables.source import Source
 from iforest_lab.tables.table import Table
-
-
-def file_at(path: Path) -> lab_file.Contents:
-    USUAL_LIMITS.check("megabytes", path.stat().st_size / 1e6)
-    return lab_file.unpack(Source(file_name(path.name), path.read_bytes()))
 
 
 def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case, dict[str, str]]:
@@ -34,7 +28,7 @@ def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case,
     if isinstance(table, Example):
         return table
     if isinstance(table, str | PathLike) and model is None:
-        contents = file_at(Path(table))
+        contents = lab_file.file_at(Path(table))
         if reference is not None:
             contents = contents.with_reference(_read(_given(reference), "reference", 2)[0].source)
         case, saved = finish(contents.read())
@@ -65,7 +59,7 @@ def case_of(table: Any, model: Any = None, reference: Any = None) -> tuple[Case,
 
 def _given(data: Any) -> Source | FrameColumns:
     if isinstance(data, str | PathLike):
-        return file_at(Path(data)).source
+        return lab_file.file_at(Path(data)).source
     if isinstance(data, dict):  # columns by name, or the values of one row
         return FrameColumns(
             list(data), [np.atleast_1d(values).tolist() for values in data.values()]

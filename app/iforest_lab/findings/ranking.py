@@ -1,10 +1,12 @@
 """Scoring a table once. Moving the line or choosing a row only reads the result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from iforest import IsolationForest, training_data
 from iforest.scoring import score
@@ -56,10 +58,9 @@ class Ranking:
     case: Case
     features: list[Feature]
     pairs: Pairs
-    X: Floats  # as the forest sees it
     forest: IsolationForest
     scores: Floats
-    scores_by_forest: Floats  # forests x rows
+    scores_by_forest: NDArray[np.float32]  # forests x rows
     reference_scores: Floats | None
     far: Bools  # rows x features
     excess: Floats  # each row's greatest, of either check
@@ -69,6 +70,10 @@ class Ranking:
     @property
     def table(self) -> Table:
         return self.case.table
+
+    def seen(self, rows: Rows) -> Floats:
+        """These rows as the forest sees them."""
+        return _seen(self.case, self.features, rows)
 
     @cached_property
     def by_score(self) -> Order:
@@ -102,7 +107,7 @@ class Ranking:
         # Columns that move together, or not at all, make a table narrower than it looks.
         twins = {max(pair.place, pair.partner) for pair in self.pairs.close}
         varied = sum(f.spread.low < f.spread.high for f in self.features) - len(twins)
-        line = threshold.line_of_noise(max(len(self.X), 2), varied, self.forest.n_estimators)
+        line = threshold.line_of_noise(max(len(self.table), 2), varied, self.forest.n_estimators)
         return "noise" if line > threshold.STANDS_OUT else "paper", line
 
     def places_of(self, j: int) -> list[int]:
@@ -112,7 +117,7 @@ class Ranking:
     @cached_property
     def feature_at(self) -> Ints:
         """The feature that each of the forest's columns comes from."""
-        feature_at = np.empty(self.X.shape[1], dtype=np.intp)
+        feature_at = np.empty(self.forest.columns.count, dtype=np.intp)
         for j in range(len(self.features)):
             feature_at[self.places_of(j)] = j
         return feature_at
@@ -149,39 +154,46 @@ def rank_rows(case: Case, scoring: Scoring) -> Steps[Ranking]:
     pairs = Pairs(features)
     checked = yield from part(_check_all(case, features, pairs), 0.05, 0.1)
 
-    X, reference_X = _as_seen(case, features)
-    training = X if reference_X is None else reference_X
-    model = case.model
+    model, n_rows, n_known = case.model, len(case.table), len(case.reference or ())
+    seen, known = partial(_seen, case, features), _reference_as_seen(case, features)
     forest = model.forest if model else IsolationForest(scoring.trees, random_state=scoring.seed)
     if not model:
-        forest.fit(training)
-    share = 0.9 * len(X) / (len(X) + (0 if reference_X is None else len(reference_X)))
-    scores, by_forest = yield from part(_score(forest, X), 0.1, 0.1 + share)
+        forest.fit(seen(slice(None)) if known is None else known)
+    middle = 0.1 + 0.9 * n_rows / (n_rows + n_known)
+    scores, by_forest = yield from part(_score(forest, seen, n_rows), 0.1, middle)
     if model and model.line is not None:  # At the line, the last bit of a sum decides.
-        at_line = abs(scores - model.line) < 1e-9
-        scores[at_line] = forest.anomaly_score(X[at_line]) if at_line.any() else 0
+        at_line = np.flatnonzero(abs(scores - model.line) < 1e-9)
+        scores[at_line] = forest.anomaly_score(seen(at_line)) if len(at_line) else 0
     reference_scores = None
-    if reference_X is not None:
-        reference_scores, _ = yield from part(_score(forest, reference_X), 0.1 + share, 1)
+    if known is not None:
+        reference_scores, _ = yield from part(_score(forest, known.__getitem__, n_known), middle, 1)
 
     yield 1
     if case.basis == "record":
         typical = training_data.mean_attribution(forest)
+    elif known is None or reference_scores is None:
+        typical = forest.explain(seen(_middle_half(scores))).mean(axis=0)
     else:
-        typical = _of_middle_half(forest, training, scores if training is X else reference_scores)
+        typical = forest.explain(known[_middle_half(reference_scores)]).mean(axis=0)
     return Ranking(
-        case, features, pairs, X, forest, scores, by_forest, reference_scores, *checked, typical
+        case, features, pairs, forest, scores, by_forest, reference_scores, *checked, typical
     )
 
 
-def _as_seen(case: Case, features: list[Feature]) -> tuple[Floats, Floats | None]:
-    """The table and any reference, as the forest takes them."""
+def _seen(case: Case, features: list[Feature], rows: Rows) -> Floats:
+    """It is worked out when it is needed, since to keep it would double a table's numbers."""
     if case.model and case.model.X is not None:
-        return case.model.X, case.model.reference_X
-    X = np.empty((len(case.table), len(features)))
-    for j, feature in enumerate(features):
-        X[:, j] = feature.values
-    return X, np.column_stack([f.training_values for f in features]) if case.reference else None
+        return case.model.X[rows]
+    columns = np.empty((len(features), len(features[0].known[rows])))
+    for column, feature in zip(columns, features, strict=True):
+        column[:] = feature.encode(feature.known[rows], rows)
+    return columns.T
+
+
+def _reference_as_seen(case: Case, features: list[Feature]) -> Floats | None:
+    if case.model and case.model.X is not None:
+        return case.model.reference_X
+    return np.column_stack([f.training_values for f in features]) if case.reference else None
 
 
 def _check_all(
@@ -189,7 +201,7 @@ def _check_all(
 ) -> Steps[tuple[Bools, Floats, Ints]]:
     n, step = len(case.table), _CELLS_AT_ONCE // len(features) + 1
     far, excess = np.empty((n, len(features)), dtype=bool), np.empty(n)
-    furthest = np.empty(n, dtype=np.intp)
+    furthest = np.empty(n, dtype=np.min_scalar_type(len(features)))
     for start in range(0, n, step):
         yield start / n
         rows = slice(start, start + step)
@@ -199,25 +211,28 @@ def _check_all(
     return far, excess, furthest
 
 
-def _score(forest: IsolationForest, X: Floats) -> Steps[tuple[Floats, Floats]]:
+def _score(
+    forest: IsolationForest, seen: Callable[[slice], Floats], n_rows: int
+) -> Steps[tuple[Floats, NDArray[np.float32]]]:
     """By the whole forest, and by each tenth of it."""
-    parts = forest.split(min(FORESTS, forest.n_estimators))
-    depths = np.empty((len(parts), len(X)))
-    step = int(np.clip(4e6 / (parts[0].n_estimators + X.shape[1]), 1000, 40_000))
-    for i, tenth in enumerate(parts):
-        for start in range(0, len(X), step):
-            yield (i + start / len(X)) / len(parts)
-            depths[i, start : start + step] = tenth.path_length(X[start : start + step])
-    typical, weights = forest.typical_path_length, [tenth.n_estimators for tenth in parts]
-    # Averaging the distance from c(psi) scores identical rows exactly 0.5.
-    scores = score(typical + np.average(depths - typical, axis=0, weights=weights), typical)
-    return scores, score(depths, typical, out=depths)
+    parts, typical = forest.split(min(FORESTS, forest.n_estimators)), forest.typical_path_length
+    weights = [tenth.n_estimators for tenth in parts]
+    scores, by_forest = np.empty(n_rows), np.empty((len(parts), n_rows), dtype=np.float32)
+    step = int(np.clip(4e6 / (weights[0] + forest.columns.count), 1000, 40_000))
+    for start in range(0, n_rows, step):
+        rows, depths = slice(start, start + step), []
+        X = seen(rows)
+        for i, tenth in enumerate(parts):
+            yield (start + len(X) * i / len(parts)) / n_rows
+            depths.append(tenth.path_length(X))
+        # Averaging the distance from c(psi) scores identical rows exactly 0.5.
+        distance = np.average(np.array(depths) - typical, axis=0, weights=weights)
+        scores[rows] = score(typical + distance, typical)
+        by_forest[:, rows] = score(np.array(depths), typical)
+    return scores, by_forest
 
 
-def _of_middle_half(forest: IsolationForest, X: Floats, scores: Floats | None) -> Floats:
-    """The mean attribution of the rows that are neither the oddest nor the most ordinary."""
-    assert scores is not None
-    order = np.argsort(-scores, kind="stable")
-    middle = order[np.linspace(len(X) // 4, len(X) * 3 // 4, min(len(X), 200)).astype(int)]
-    attribution: Floats = forest.explain(X[middle]).mean(axis=0)
-    return attribution
+def _middle_half(scores: Floats) -> Ints:
+    """Some of the rows that are neither the oddest nor the most ordinary."""
+    n, order = len(scores), np.argsort(-scores, kind="stable")
+    return order[np.linspace(n // 4, n * 3 // 4, min(n, 200)).astype(int)]

@@ -14,14 +14,16 @@ _EXPLAINED_AT_ONCE = 500  # Explaining a row takes a hundred times as long as wr
 def result_blocks(findings: Findings, step: int) -> Iterator[tuple[slice, dict[str, list[Any]]]]:
     """Block after block of at most `step` rows. Only a flagged row has a reason."""
     ranking, start = findings.ranking, 0
-    episode_of = np.zeros(len(ranking.X), dtype=np.intp)
+    episode_of = np.zeros(len(ranking.table), dtype=np.intp)
     for number, episode in enumerate(findings.episodes, 1):
         episode_of[episode.rows] = number
-    while start < len(ranking.X):
+    while start < len(ranking.table):
         flagged = findings.flagged[start : start + step].nonzero()[0] + start
         is_cut_short = len(flagged) > _EXPLAINED_AT_ONCE
         stop = (
-            int(flagged[_EXPLAINED_AT_ONCE]) if is_cut_short else min(start + step, len(ranking.X))
+            int(flagged[_EXPLAINED_AT_ONCE])
+            if is_cut_short
+            else min(start + step, len(ranking.table))
         )
         rows = slice(start, stop)
         reasons, columns, notes = ([""] * (stop - start) for _ in range(3))

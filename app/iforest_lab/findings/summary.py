@@ -125,7 +125,7 @@ class Summary:
     @property
     def warning(self) -> Markup:
         """If the rows are so unlike the training data that something is probably mixed up."""
-        ranking, n = self._ranking, len(self._ranking.X)
+        ranking, n = self._ranking, len(self._ranking.table)
         checked = [j for j, f in enumerate(ranking.features) if np.isfinite(f.limits.high)]
         if self._case.basis == "table" or not checked:
             return Markup()
@@ -143,7 +143,7 @@ class Summary:
         timeline, count = self.findings.timeline, len(self.findings.episodes)
         if not timeline:
             return Markup()
-        timeless = len(self._ranking.X) - len(timeline.rows)
+        timeless = len(self._ranking.table) - len(timeline.rows)
         parts = [say("time.episodes", count=count, n=trimmed(count))] * bool(count)
         parts += [say("time.timeless", n=trimmed(timeless))] * bool(timeless)
         return Markup(" ").join(parts)

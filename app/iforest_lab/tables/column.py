@@ -19,6 +19,7 @@ from iforest_lab.tables.roles import usual_role, words_of
 from iforest_lab.tables.source import in_own_direction
 from iforest_lab.tables.store import MOST_SHAPES
 from iforest_lab.tables.texts import BETWEEN, Texts, numbered
+from iforest_lab.tables.times import Times, read_dates
 
 _CODE_WORDS = {
     "id",
@@ -97,6 +98,13 @@ class Column:
         cells, of_rows = numbered(self.cells)
         keys, of_cells = numbered(map(_key, cells))
         return Keys(keys, of_cells[of_rows])
+
+    @cached_property
+    def times(self) -> Times:
+        are_days = self.kind == "date" and len(self.cells[0]) == 8  # as in 20260331
+        if self.numbers is not None and not are_days and not np.isnan(self.numbers).all():
+            return Times(self.numbers.clip(-1e300, 1e300), are_dates=False)
+        return read_dates(self.name, self.cells)
 
     @cached_property
     def frequencies(self) -> Ints:

@@ -1,6 +1,6 @@
 """A table as it was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markupsafe import Markup
@@ -62,6 +62,11 @@ class Table:
             for kinds in (("number", "identifier"), ("constant",))
         )
         return numbers or constants
+
+    def without_file(self) -> Table:
+        """It takes less memory, but can no longer be saved, hashed or read in another way."""
+        source = replace(self.source, data=self.source.data[:4] + self.source.data[-4:])  # its kind
+        return replace(self, source=source, preview=replace(self.preview, source=source))
 
     @cached_property
     def too_long_set(self) -> set[int]:

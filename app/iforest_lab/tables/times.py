@@ -11,9 +11,8 @@ import numpy as np
 
 from iforest.utils.arrays import Floats
 from iforest_lab.messages import RefusalError, trimmed
-from iforest_lab.tables.column import Column
 from iforest_lab.tables.numerals import MISSING
-from iforest_lab.tables.texts import numbered
+from iforest_lab.tables.texts import Texts, numbered
 
 _EPOCH = datetime(1970, 1, 1)
 _DAY_OR_MONTH_FIRST = [
@@ -53,12 +52,9 @@ class Times(NamedTuple):
         return (_EPOCH + timedelta(seconds=value)).strftime(form)
 
 
-def read_times(column: Column) -> Times:
+def read_dates(name: str, texts: Texts) -> Times:
     """One way of writing the date must fit the whole column. Time zones become UTC."""
-    are_days = column.kind == "date" and len(column.cells[0]) == 8  # as in 20260331
-    if column.numbers is not None and not are_days and not np.isnan(column.numbers).all():
-        return Times(column.numbers.clip(-1e300, 1e300), are_dates=False)
-    cells, of_rows = numbered(column.cells)
+    cells, of_rows = numbered(texts)
     is_time = np.fromiter((cell.lower() not in MISSING for cell in cells), bool)
     distinct = list(compress(cells, is_time))
     readings: list[Floats] = []
@@ -75,9 +71,9 @@ def read_times(column: Column) -> Times:
         if not (np.diff(readings[-1]) < 0).any():  # The file is in this order, which settles it.
             return Times(readings[-1], are_dates=True)
     if not readings:
-        raise RefusalError("time.unreadable", name=column.name, cell=unread[-1][:40])
+        raise RefusalError("time.unreadable", name=name, cell=unread[-1][:40])
     if len({times.argsort(kind="stable").tobytes() for times in readings}) > 1:
-        raise RefusalError("time.ambiguous", name=column.name, cell=distinct[0][:40])
+        raise RefusalError("time.ambiguous", name=name, cell=distinct[0][:40])
     return Times(readings[0], are_dates=True)
 
 

@@ -16,7 +16,9 @@ def test_the_orders_stand_out_for_the_right_reasons():
     findings = judge(read(ORDERS), trees=1000)
     ranking = findings.ranking
     assert ranking.scores == pytest.approx(
-        iforest.IsolationForest(1000, random_state=0).fit(ranking.X).anomaly_score(ranking.X),
+        iforest.IsolationForest(1000, random_state=0)
+        .fit(ranking.seen(slice(None)))
+        .anomaly_score(ranking.seen(slice(None))),
         abs=1e-12,
     )
     assert [
@@ -25,7 +27,7 @@ def test_the_orders_stand_out_for_the_right_reasons():
         "amount is 9,480.50, where most rows lie between 1,020 and 1,510.",
         "minutes is 71.5, where most rows lie between 16 and 27.",
     ]
-    assert findings.agreement(16) == "far out; 10 of 10 forests flag its score"
+    assert findings.agreement(16) == "flagged as far out; by score alone, 10 of 10 forests flag it"
     for feature in ranking.features:
         _, low, high, _ = feature.usual_for(0)
         assert ((low <= feature.known) & (feature.known <= high)).mean() >= 0.9
@@ -45,7 +47,7 @@ def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
     ranking = findings.ranking
     assert list(findings.order.rows[:2]) == [16, 29]
     assert list(np.flatnonzero(ranking.noted)) == [3, 8, 16, 21, 29, 33]
-    assert ranking.X[3, 0] == np.nanmedian(ranking.features[0].known)
+    assert ranking.seen(slice(None))[3, 0] == np.nanmedian(ranking.features[0].known)
     assert "amount is missing" in findings.note(3)
 
     # Between two crowds, the median itself is the oddest place to be.

@@ -19,8 +19,8 @@ def test_the_line_never_refits_and_an_edit_never_changes_the_table():
     lab.handle("edit", 7, "25")
     assert lab.lesson.ranking is ranking
     assert lab.lesson.findings.count == 3
-    assert ranking.X[sample.SLOW, -1] == 148
-    edited = np.r_[ranking.X[sample.SLOW, :-1], 25]
+    assert ranking.seen(slice(None))[sample.SLOW, -1] == 148
+    edited = np.r_[ranking.seen(slice(None))[sample.SLOW, :-1], 25]
     assert lab.lesson.shown.score == pytest.approx(ranking.forest.anomaly_score(edited)[0])
     above = np.delete((ranking.scores > lab.lesson.shown.score) | (ranking.excess > 0), sample.SLOW)
     assert lab.lesson.findings.rank(lab.lesson.shown) == 1 + above.sum()
@@ -46,7 +46,7 @@ def test_a_refused_file_leaves_the_table_and_an_option_settles_a_doubt():
         assert len(upload(lab, "bad.csv", data).notices) == 1
         assert status(lab) == before
     lab.handle("set", "decimal", "comma")
-    assert settle(lab).lesson.ranking.X[0, 0] == 1234
+    assert settle(lab).lesson.ranking.seen(slice(None))[0, 0] == 1234
 
     lab.handle("begin_upload", "huge.csv", 201_000_000)
     assert [notice.key for notice in lab.notices] == ["file.too_many.megabytes"]

@@ -43,7 +43,7 @@ def _over_time(
     def x_of(along: Floats) -> Floats:
         return np.interp(along, (0, 1), (LEFT + 4, RIGHT - 4)).round(1)
 
-    rows = timeline.outline(findings.order, findings.flagged, slots=400)
+    rows = findings.outline
     places = np.c_[x_of(timeline.along(rows)), y_of(findings.ranking.scores[rows])]
     flagged = findings.flagged[rows]
     spans = (x_of(timeline.along(e.rows[[0, -1]])) for e in findings.ranked_episodes[:100])

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 
 import param
 
+from iforest.utils.progress import Steps
+from iforest_lab.compute.jobs import Job
 from iforest_lab.findings.analysis import labels_of, timeline_of
 from iforest_lab.findings.episodes import Timeline
 from iforest_lab.findings.labels import Labels
+from iforest_lab.findings.names import RowNames
 from iforest_lab.findings.options import (
     FAR,
     SCORE,
@@ -31,6 +34,7 @@ from iforest_lab.messages import RefusalError
 from iforest_lab.ui.lesson import action, choice, derived_from
 
 _OF_COLUMNS = "changed", "roles", "names", *USES
+_LONG = 20_000  # rows
 
 
 class OptionsLesson(UploadLesson):
@@ -58,6 +62,10 @@ class OptionsLesson(UploadLesson):
     @property
     def scoring(self) -> Scoring:
         return self.options.scoring
+
+    @derived_from("case", "names")
+    def row_names(self) -> RowNames:
+        return RowNames(self.data, self.options.names)
 
     @derived_from("case", "time", "within")
     def timeline(self) -> Timeline | None:
@@ -99,7 +107,20 @@ class OptionsLesson(UploadLesson):
         return frozenset(read_changed(self.case, self.changed))
 
     def _change(self, **changes: str) -> None:
-        """Several settings at once, or none of them."""
+        """Several settings at once, or none of them. Going through a long column is a job."""
+        is_long = self.irreplaceable and len(self.data) > _LONG
+        is_being_opened = self.loading and self.loading.pending
+        if is_long and changes.keys() & {"names", *USES} and not is_being_opened:
+            self.loading = Job(self._change_slowly(changes))
+        else:
+            self._change_now(changes)
+
+    def _change_slowly(self, changes: dict[str, str]) -> Steps[None]:
+        yield 0
+        self._change_now(changes)
+        _ = self.timeline, self.labels, self.row_names.by_hash
+
+    def _change_now(self, changes: dict[str, str]) -> None:
         self._check(changes)
         self.param.update(
             {name: UploadLesson._parse(self, name, text) for name, text in changes.items()}

@@ -15,8 +15,10 @@ from iforest.utils.progress import Steps
 from iforest_lab.compute.jobs import Job
 from iforest_lab.findings import examples, lab_file
 from iforest_lab.findings.analysis import Findings
+from iforest_lab.findings.case import Case
 from iforest_lab.findings.explanation import Explanation
 from iforest_lab.findings.names import RowNames
+from iforest_lab.findings.options import Scoring
 from iforest_lab.findings.ranking import Ranking, rank_rows
 from iforest_lab.findings.report import write_report
 from iforest_lab.findings.scored_csv import write_csv
@@ -26,6 +28,7 @@ from iforest_lab.tables import numerals, sample
 from iforest_lab.ui.lesson import TRANSIENT, Animation, action, choice, derived_from
 
 PAGE_ROWS = 25
+_PIECE = 1 << 20  # bytes of a download
 
 
 class Explain(OptionsLesson):
@@ -48,7 +51,7 @@ class Explain(OptionsLesson):
 
     @derived_from("case", "scoring")
     def ranking_job(self) -> Job[Ranking]:
-        return Job(rank_rows(self.case, self.scoring))
+        return Job(_rank_and_sort(self.case, self.scoring, self.row_names))
 
     @property
     def jobs(self) -> list[Job[Any]]:
@@ -57,10 +60,6 @@ class Explain(OptionsLesson):
     @property
     def ranking(self) -> Ranking | None:
         return self.ranking_job.result
-
-    @derived_from("case", "names")
-    def row_names(self) -> RowNames:
-        return RowNames(self.data, self.options.names)
 
     @derived_from("ranking", "options")
     def findings(self) -> Findings:
@@ -226,7 +225,10 @@ class Explain(OptionsLesson):
             send((yield from write_report(findings)))
         else:
             settings = self.fields | {"table": "", "row": str(self.chosen_row + 1)}
-            send((yield from lab_file.save(self.case, settings)))
+            data = yield from lab_file.save(self.case, settings)
+            for start in range(0, len(data), _PIECE):  # One answer must not carry it all.
+                send(data[start : start + _PIECE])
+                yield 1
         self.outbox.append({"end": stem + ending})
 
     def _edits(self, text: str) -> dict[int, float]:
@@ -239,6 +241,15 @@ class Explain(OptionsLesson):
                 if self.scoring.scales.get(j) not in ("quantity", "log") or value * 0 != 0:
                     raise ValueError(text)
         return super()._parse(name, text)
+
+
+def _rank_and_sort(case: Case, scoring: Scoring, names: RowNames) -> Steps[Ranking]:
+    """What the first page needs of a long table is found here, where no other visitor waits."""
+    ranking = yield from rank_rows(case, scoring)
+    _ = ranking.far_first.ranks, ranking.noted
+    yield 1
+    _ = ranking.usual_line, names.by_hash
+    return ranking
 
 
 def _send(outbox: list[dict[str, str]], data: bytes) -> None:

@@ -109,7 +109,7 @@ class ExplainText(Text[Explain]):
         """The choices of rows to list, with how many each has."""
         ranking = self.lesson.findings.ranking
         counts = {
-            "all": len(ranking.X),
+            "all": len(ranking.table),
             "far": len(ranking.far_rows),
             "noted": self.rows_with_a_note,
         }
@@ -141,7 +141,7 @@ class ExplainText(Text[Explain]):
         """How far another file has come, while one is being opened."""
         upload, loading = self.lesson.upload, self.lesson.loading
         if upload:
-            return say("stage.receiving"), len(upload.data) / max(upload.size, 1)
+            return say("stage.receiving"), upload.received / max(upload.size, 1)
         return (say("stage.reading"), loading.progress) if loading and not loading.done else None
 
     @property
@@ -152,6 +152,15 @@ class ExplainText(Text[Explain]):
     @property
     def ranking_pages(self) -> Pages:
         return Pages.of(len(self.lesson.listed), PAGE_ROWS, self.lesson.page)
+
+    @property
+    def lists_row_that_forests_miss(self) -> bool:
+        """Whether this page of the ranking has a flagged row with so few votes as to puzzle."""
+        findings, rows = self.lesson.findings, self.lesson.listed[list(self.ranking_pages.items)]
+        half = len(findings.ranking.scores_by_forest) / 2
+        return any(
+            findings.is_flagged_by_check(row) and findings.votes(row) <= half for row in rows
+        )
 
     @property
     def column_pages(self) -> Pages:

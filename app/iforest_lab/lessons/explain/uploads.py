@@ -1,6 +1,7 @@
 """Files on their way from the browser, which keeps them and brings them back after a reload."""
 
 import base64
+import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -27,7 +28,11 @@ class Upload:
     origin: str
     name: str
     size: int
-    data: bytearray = field(default_factory=bytearray)
+    file: io.BytesIO = field(default_factory=io.BytesIO)  # which hands over its bytes with no copy
+
+    @property
+    def received(self) -> int:
+        return self.file.tell()
 
 
 class UploadLesson(TableLesson):
@@ -39,7 +44,7 @@ class UploadLesson(TableLesson):
     @property
     def upload(self) -> Upload | None:
         """The one that is being received."""
-        return next((one for one in self._uploads if len(one.data) < one.size), None)
+        return next((one for one in self._uploads if one.received < one.size), None)
 
     @property
     def keepsake(self) -> dict[str, object]:
@@ -67,8 +72,8 @@ class UploadLesson(TableLesson):
     @action
     def add_to_upload(self, origin: str, start: int, piece: str) -> None:
         """No more is taken than was announced, and nothing of a file that has been replaced."""
-        if (upload := self.upload) and (origin, start) == (upload.origin, len(upload.data)):
-            upload.data += base64.b64decode(piece)[: upload.size - len(upload.data)]
+        if (upload := self.upload) and (origin, start) == (upload.origin, upload.received):
+            upload.file.write(base64.b64decode(piece)[: upload.size - upload.received])
             self._open_if_whole()
 
     @action
@@ -95,13 +100,10 @@ class UploadLesson(TableLesson):
     def _unpack(self, uploads: list[Upload], then: Callable[[Files], Steps[None]]) -> Steps[None]:
         yield 0
         files = {}
-        while uploads:
-            upload = uploads.pop()
-            origin, name, data = upload.origin, upload.name, upload.data
-            files[origin] = lab_file.unpack(
-                Source(file_name(name), bytes(data), limits=self.limits)
-            )
-            data.clear()
+        for upload in uploads:
+            source = Source(file_name(upload.name), upload.file.getvalue(), limits=self.limits)
+            files[upload.origin] = lab_file.unpack(source)
+            upload.file.close()
         yield from then(files)
 
     def _open_table(self, origin: str, files: Files) -> Steps[None]:

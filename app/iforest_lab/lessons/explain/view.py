@@ -113,7 +113,7 @@ class Scatter:
     def show(self, findings: Findings, explanation: Explanation) -> None:
         ranking, pair = findings.ranking, explanation.two_to_plot
         features = [ranking.features[j] for j in pair]
-        some = np.arange(0, len(ranking.X), -(-len(ranking.X) // MAX_DOTS))
+        some = np.arange(0, len(ranking.table), -(-len(ranking.table) // MAX_DOTS))
         rows = np.union1d(some, findings.order.rows[: min(findings.count, MAX_DOTS // 3)])
         places = np.c_[*(feature.known[rows] for feature in features), ranking.scores[rows]]
         places = np.c_[places, places][:, :2]
@@ -159,10 +159,7 @@ class OverTime:
         self._rows = RowMarks(plot, size=4)
 
     def show(self, findings: Findings, timeline: Timeline, explanation: Explanation) -> None:
-        scores, rows = (
-            findings.ranking.scores,
-            timeline.outline(findings.order, findings.flagged, 400),
-        )
+        scores, rows = findings.ranking.scores, findings.outline
         spans = [
             timeline.along(episode.rows[[0, -1]]) for episode in findings.ranked_episodes[:200]
         ]
