@@ -215,20 +215,18 @@ def _score(
     forest: IsolationForest, seen: Callable[[slice], Floats], n_rows: int
 ) -> Steps[tuple[Floats, NDArray[np.float32]]]:
     """By the whole forest, and by each tenth of it."""
-    parts, typical = forest.split(min(FORESTS, forest.n_estimators)), forest.typical_path_length
-    weights = [tenth.n_estimators for tenth in parts]
-    scores, by_forest = np.empty(n_rows), np.empty((len(parts), n_rows), dtype=np.float32)
-    step = int(np.clip(4e6 / (weights[0] + forest.columns.count), 1000, 40_000))
+    weights = [tenth.n_estimators for tenth in forest.split(min(FORESTS, forest.n_estimators))]
+    scores, by_forest = np.empty(n_rows), np.empty((len(weights), n_rows), dtype=np.float32)
+    typical = forest.typical_path_length
+    step = int(np.clip(16e6 / (forest.n_estimators + forest.columns.count), 1000, 48_000))
     for start in range(0, n_rows, step):
-        rows, depths = slice(start, start + step), []
-        X = seen(rows)
-        for i, tenth in enumerate(parts):
-            yield (start + len(X) * i / len(parts)) / n_rows
-            depths.append(tenth.path_length(X))
+        yield start / n_rows
+        rows = slice(start, start + step)
+        depths = forest.path_length_by_part(seen(rows), len(weights))
         # Averaging the distance from c(psi) scores identical rows exactly 0.5.
-        distance = np.average(np.array(depths) - typical, axis=0, weights=weights)
+        distance = np.average(depths - typical, axis=0, weights=weights)
         scores[rows] = score(typical + distance, typical)
-        by_forest[:, rows] = score(np.array(depths), typical)
+        by_forest[:, rows] = score(depths, typical, out=depths)
     return scores, by_forest
 
 
