@@ -7,11 +7,12 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pyarrow
 import pyarrow.parquet
 
 from tests.benchmarks.baseline import releases
-from tests.benchmarks.commands import run, with_bytecode, write_csv, write_xlsx
+from tests.benchmarks.commands import run, with_bytecode, write_csv
 
 ROWS, WIDTH = 510_000, 100
 NAMES = [f"c{j}" for j in range(WIDTH)]
@@ -35,8 +36,12 @@ def files(folder):
         archive.writestr("lab.json", json.dumps({"version": 1, "settings": {}, "reading": {}}))
         archive.writestr("table", text)
     yield path
-    wide = [f"c{j}" for j in range(1000)]
-    yield write_xlsx(Path(folder, "sparse.xlsx"), [wide, *([i, i % 7] for i in range(51_000))])
+    book = openpyxl.Workbook()
+    book.active.append([f"c{j}" for j in range(1000)])
+    for i in range(51_000):
+        book.active.append({1: i, 1000: i % 7})
+    book.save(path := Path(folder, "sparse.xlsx"))
+    yield path
     columns = dict.fromkeys(NAMES, np.resize(digits[:, 0], ROWS).astype(np.int8))
     pyarrow.parquet.write_table(pyarrow.table(columns), path := Path(folder, "table.parquet"))
     yield path

@@ -47,7 +47,8 @@ class Order:
     @cached_property
     def ranks(self) -> Ints:
         ranks = np.empty_like(self.rows)
-        ranks[self.rows] = self.rank_of(self.priority[self.rows])
+        ranks[self.rows] = self._descending.searchsorted(self._descending)
+        ranks += 1
         return ranks
 
 

@@ -1,6 +1,7 @@
 """Each row's results as columns, for the scored CSV and for a data frame."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -17,17 +18,15 @@ def result_blocks(findings: Findings, step: int) -> Iterator[tuple[slice, dict[s
     episode_of = np.zeros(len(ranking.table), dtype=np.intp)
     for number, episode in enumerate(findings.episodes, 1):
         episode_of[episode.rows] = number
+    all_flagged = np.flatnonzero(findings.flagged)
+    together = np.split(all_flagged, range(0, len(all_flagged), _EXPLAINED_AT_ONCE))
+    explanations = chain.from_iterable(map(findings.explanations, together))
     while start < len(ranking.table):
         flagged = findings.flagged[start : start + step].nonzero()[0] + start
-        is_cut_short = len(flagged) > _EXPLAINED_AT_ONCE
-        stop = (
-            int(flagged[_EXPLAINED_AT_ONCE])
-            if is_cut_short
-            else min(start + step, len(ranking.table))
-        )
+        stop = min(start + step, len(ranking.table), *flagged[_EXPLAINED_AT_ONCE:][:1].tolist())
         rows = slice(start, stop)
         reasons, columns, notes = ([""] * (stop - start) for _ in range(3))
-        for explanation in findings.explanations(flagged[:_EXPLAINED_AT_ONCE]):
+        for explanation in islice(explanations, min(len(flagged), _EXPLAINED_AT_ONCE)):
             reasons[explanation.row - start] = plain(findings.reason(explanation))
             columns[explanation.row - start] = explanation.column or ""
         for row in ranking.noted[rows].nonzero()[0].tolist():

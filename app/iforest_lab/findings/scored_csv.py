@@ -45,9 +45,10 @@ def write_csv(
     added = RESULTS + ["episode"] * bool(findings.timeline)
     put([[name] for name in [*unique([c.name for c in table.columns], added), *added]])
     for rows, results in result_blocks(findings, max(_CELLS_AT_ONCE // len(table.columns), 1)):
-        results["anomaly_score"] = [f"{s:.6f}".replace(".", mark) for s in results["anomaly_score"]]
-        for name in {"rank", "episode"} & {*results}:
-            results[name] = [str(number or "") for number in results[name]]
+        scores = "%.6f " * len(results["rank"]) % tuple(results["anomaly_score"])
+        results["anomaly_score"] = scores.replace(".", mark).split()
+        results["rank"] = list(map(str, results["rank"]))
+        results["episode"] = [str(number or "") for number in results.get("episode", ())]
         put([*(cells_of(c, rows) for c in table.columns), *map(results.__getitem__, added)])
         yield rows.stop / len(table)
 

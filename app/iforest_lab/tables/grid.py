@@ -109,11 +109,11 @@ def _are_all_rows(batch: Batch, width: int, headers: list[list[str]], source: So
     """Whether the first cells and the lengths leave no doubt, so that no line need be looked at."""
     if not batch.rows or not all(batch.rows) or max(map(len, batch.rows)) > width:
         return False
-    firsts = {cells[0] for cells in batch.rows}
+    firsts = [cells[0] for cells in batch.rows]
+    is_numeric = all(firsts) and not "".join(firsts).strip("0123456789.-")
     return (
-        all(map(str.strip, firsts))
-        and firsts.isdisjoint(cells[0] for cells in headers)
-        and not any(map(_REMARK.match, firsts))
+        (is_numeric or (all(map(str.strip, firsts)) and not any(map(_REMARK.match, firsts))))
+        and not any(cells[0] in firsts for cells in headers)
         and not any(number in batch.numbers for number in source.skip_lines)
     )
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, count, islice
+from itertools import accumulate, chain, count
 from typing import overload
 
 import numpy as np
@@ -50,9 +50,12 @@ class Texts:
             block, place = self._place(range(len(self))[at])
             return self._split(block)[place]
         start, stop, step = at.indices(len(self))
-        block, place = self._place(start)
-        onwards = chain.from_iterable(self._split(i) for i in range(block, len(self.blocks)))
-        return list(islice(onwards, place, place + max(stop - start, 0), step))
+        cells: list[str] = []
+        while start < stop:
+            block, place = self._place(start)
+            cells += (some := self._split(block)[place : place + stop - start : step])
+            start += len(some) * step
+        return cells
 
     def among(self, texts: Collection[str]) -> Bools:
         """Whether each cell is one of these."""
