@@ -2,12 +2,20 @@
 
 import argparse
 import re
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import version
 
 from iforest_lab.cli.exercise_arguments import add_exercise_options
 from iforest_lab.messages.preferences import LANGUAGES
+
+
+class _Version(argparse.Action):
+    """argparse's own wants the number beforehand, and finding it would delay every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        print(parser.prog, version("iforest-lab"))
+        parser.exit()
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -32,7 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
         parents=[serving],
     )
     parser.set_defaults(file=None, lang="en", classroom=False, host=None, invite=None)
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('iforest-lab')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", title="commands")
 
     file = "a CSV, TSV, xlsx, Parquet or saved lab file"

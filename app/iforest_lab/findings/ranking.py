@@ -219,7 +219,7 @@ def _score(
     weights = [tenth.n_estimators for tenth in forest.split(min(FORESTS, forest.n_estimators))]
     scores, by_forest = np.empty(n_rows), np.empty((len(weights), n_rows), dtype=np.float32)
     typical = forest.typical_path_length
-    step = int(np.clip(16e6 / (forest.n_estimators + forest.columns.count), 1000, 48_000))
+    step = int(np.clip(32e6 / (forest.n_estimators + forest.columns.count), 1000, 48_000))
     for start in range(0, n_rows, step):
         yield start / n_rows
         rows = slice(start, start + step)

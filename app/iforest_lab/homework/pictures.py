@@ -1,5 +1,6 @@
 """Where the marks of a sheet's pictures go. The templates draw them as SVG."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,5 +51,6 @@ def close_up(offsets: Floats) -> list[list[float]]:
     return places
 
 
+@cache  # Each is on a sheet of its own and on the page of all sheets.
 def qr_code(address: str) -> Markup:
     return Markup(segno.make_qr(address, error="L").svg_inline(omitsize=True, border=2))

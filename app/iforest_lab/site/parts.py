@@ -13,7 +13,6 @@ NODE = 26
 PANEL = "1.12.0"
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
 PACKAGES = [
-    "beautifulsoup4==4.15.0",
     "bokeh==3.10.2",
     "defusedxml==0.7.1",
     "et_xmlfile==2.0.0",
@@ -26,7 +25,6 @@ PACKAGES = [
     f"panel=={PANEL}",
     "param==2.6.0",
     "pyviz_comms==3.0.6",
-    "soupsieve==4.2",
     "typing_extensions==4.16.0",
     "xyzservices==2026.9.1",
 ]

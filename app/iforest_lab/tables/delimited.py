@@ -1,5 +1,6 @@
 """From the bytes of a text file to lines of cells."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -10,9 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, tee
+from json import detect_encoding
 from typing import Any
-
-from bs4.dammit import EncodingDetector
 
 from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
@@ -32,8 +32,8 @@ _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ \t]*(?=[\r\n])')  # Excel's own way 
 def read_delimited(source: Source) -> Steps[Lines]:
     data = (yield from _unzipped(source)) if source.data.startswith(b"\x1f\x8b") else source.data
     # A byte-order mark decides, or else this order: guessing goes astray on files of mostly digits.
-    tried = [source.encoding.replace("auto", "utf-8"), "cp1252", "latin-1"]
-    for encoding in EncodingDetector(data[:4], user_encodings=tried).encodings:
+    marked = {detect_encoding(data)} & {"utf-8-sig", "utf-16", "utf-32"}
+    for encoding in (*marked, source.encoding.replace("auto", "utf-8"), "cp1252", "latin-1"):
         with suppress(UnicodeError):
             count = yield from _count_lines(_opened(data, encoding))
             break
@@ -68,7 +68,7 @@ def _unzipped(source: Source) -> Steps[bytes]:
 def _opened(data: bytes, encoding: str, tabs_as_spaces: bool = False) -> Take:
     """Columns that are lined up by hand mix tabs with spaces."""
     file = io.BytesIO(data)
-    file.seek(len(data[:4]) - len(EncodingDetector.strip_byte_order_mark(data[:4])[0]))
+    file.seek(3 * data.startswith(codecs.BOM_UTF8))  # also if the rest proves to be no UTF-8
     text = io.TextIOWrapper(file, encoding, newline="")
 
     def take(size: int) -> str:

@@ -86,7 +86,22 @@ def shapes(cells: list[str]) -> list[str]:
 
 def shapes_in(block: str) -> list[str]:
     """The same for one of the blocks of `Texts`."""
-    return _LEADING_ZERO.sub("\1", block).translate(_MASK).replace("\1", "0").split(BETWEEN)
+    return _masked(block).split(BETWEEN)
+
+
+def count_shapes(block: str, counts: Counter[str]) -> None:
+    """Adds the block's. The commonest so far are struck out whole, which spares splitting it."""
+    rest = "\1" + _masked(block).replace(BETWEEN, f"{BETWEEN}\1") + BETWEEN
+    for shape, _ in counts.most_common(2):
+        shorter = rest.replace(f"\1{shape}{BETWEEN}", "")
+        counts[shape] += (len(rest) - len(shorter)) // (len(shape) + 2)
+        rest = shorter
+    counts.update(rest[1:-1].split(f"{BETWEEN}\1") if rest else ())
+
+
+def _masked(block: str) -> str:
+    """It never holds \\1."""
+    return _LEADING_ZERO.sub("\1", block).translate(_MASK).replace("\1", "0")
 
 
 def form(shape: str) -> Form | None:

@@ -71,8 +71,13 @@ def _time(epoch: datetime, is_duration: bool, stored: str) -> str:
 
 
 def _number(stored: str) -> str:
-    is_whole = "." not in stored and "e" not in stored and "E" not in stored
-    return str(int(stored)) if is_whole else _beyond_doubt(repr(float(stored)))
+    """With the fewest digits that give the same value: 78.6 for 78.599999999999994."""
+    if "e" not in stored and "E" not in stored:
+        if "." not in stored:
+            return str(int(stored))
+        if len(stored) < 17 and stored[0] > "0" and stored[-1] > "0":  # It has the fewest already.
+            return _beyond_doubt(stored)
+    return _beyond_doubt(repr(float(stored)))
 
 
 def _percentage(least_decimals: int, stored: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from iforest.utils.arrays import Ints
 from iforest_lab.tables.lines import Batch
-from iforest_lab.tables.numerals import shapes_in
+from iforest_lab.tables.numerals import count_shapes
 from iforest_lab.tables.texts import BETWEEN, BLOCK_ROWS, Texts
 
 # Free text has about as many shapes as cells, and a thousand tell as much as a million.
@@ -58,7 +58,7 @@ class Store:
             blocks.append(_stripped(BETWEEN.join(gathered)))
             gathered.clear()
             if len(counts) < MOST_SHAPES:
-                counts.update(shapes_in(blocks[-1]))
+                count_shapes(blocks[-1], counts)
         self._in_blocks = self.n_rows
 
 

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from string import digits
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 from zipfile import ZipFile
@@ -23,7 +24,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from iforest.utils.progress import Steps
 from iforest_lab.messages import RefusalError
-from iforest_lab.tables.lines import Batch, Lines, Tally
+from iforest_lab.tables.lines import Batch, Line, Lines, Tally
 from iforest_lab.tables.shown_cells import Formats, shown_text, shown_time
 from iforest_lab.tables.source import Source
 
@@ -38,7 +39,8 @@ _ROWS, _STRINGS, _VALUE, _FORMULA, _INLINE, _TEXT, _RUN = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("sheetData", "sst", "v", "f", "is", "t", "r")
 )
 _END_OF_VALUE = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
-_PIECE = 1 << 15  # bytes of XML
+_PIECE = 1 << 13  # bytes of XML, whose elements still fit in the cache
+_BATCH_CELLS = 5000
 
 
 def read_sheets(source: Source) -> Steps[Iterator[Lines]]:
@@ -124,7 +126,9 @@ class _Sheet:
 
     def lines(self, source: Source, name: str, names: tuple[str, ...]) -> Lines:
         """The size that a sheet declares is not used, since some programs record a wrong one."""
-        length = sum(piece.count(b"row>") for piece in self._pieces())
+        start = next(self._pieces(), b"")
+        size = self._archive.getinfo(self._path).file_size
+        length = start.count(b"row>") * size // max(len(start), 1)
         return Lines(self._batches(source), length, self._filled, self._tally, "", name, names)
 
     def _pieces(self) -> Iterator[bytes]:
@@ -137,36 +141,42 @@ class _Sheet:
             yield sum(1 for row in piece.split(b"row>")[1:] if _END_OF_VALUE.search(row))
 
     def _batches(self, source: Source) -> Iterator[Batch]:
-        number = 0
+        number, lines, n_cells = 0, list[Line](), 0
         with _refusing_damage():
-            for rows in _children(self._archive, self._path, _ROWS):
-                lines = []
-                for row in rows:
-                    last, number = number, max(number, int(float(row.get("r", number + 1))))
-                    source.limits.check("lines", number)
-                    if len(row) and number > last:
-                        self._tally.hidden_rows += row.get("hidden") in ("1", "true")
-                        lines.append((number, self._cells(row)))
-                yield Batch.of(lines)
+            for row in chain.from_iterable(_children(self._archive, self._path, _ROWS)):
+                last, number = number, max(number, int(float(row.get("r", number + 1))))
+                source.limits.check("lines", number)
+                if len(row) and number > last:
+                    self._tally.hidden_rows += row.get("hidden") in ("1", "true")
+                    lines.append((number, cells := self._cells(row)))
+                    n_cells += len(cells)
+                if n_cells > _BATCH_CELLS:
+                    yield Batch.of(lines)
+                    lines, n_cells = [], 0
+        yield Batch.of(lines)
 
     def _cells(self, row: Element) -> list[str]:
         """The XML leaves out the empty ones."""
-        texts = [self._shown(cell) for cell in row]
-        if _column(row[-1], len(row) - 1) == len(row) - 1 and not self._formats.durations:
+        formats = self._formats
+        texts = [
+            formats[cell.get("s", "0")](value)
+            if (value := cell.findtext(_VALUE)) and cell.get("t", "n") == "n"
+            else self._other_than_a_number(cell, value)
+            for cell in row
+        ]
+        if _column(row[-1], len(row) - 1) == len(row) - 1 and not formats.durations:
             return texts
         cells: list[str] = []
         for cell, text in zip(row, texts, strict=True):
             j = _column(cell, len(cells))
             cells += [""] * (j + 1 - len(cells))
             cells[j] = text
-            if cell.get("s") in self._formats.durations and cell.get("t", "n") == "n" and text:
+            if cell.get("s") in formats.durations and cell.get("t", "n") == "n" and text:
                 self._tally.durations.add(j)
         return cells
 
-    def _shown(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext(_VALUE)
-        if value and kind == "n":
-            return self._formats[cell.get("s", "0")](value)
+    def _other_than_a_number(self, cell: Element, value: str | None) -> str:
+        kind = cell.get("t")
         if kind == "inlineStr":
             return "".join(shown_text(_text(item)) for item in cell.findall(_INLINE))
         if not value:  # A formula whose result is the empty text has the kind "str".
