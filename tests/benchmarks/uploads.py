@@ -66,13 +66,13 @@ def payments(rows):
 
 
 def waits(folder):
-    frame, total = payments(1_000_000)
+    frame, total = payments(500_000)
     Path(folder, "payments.csv").write_text(frame.to_csv(index=False) + total, "utf-8")
-    frame[:300_000].to_parquet(Path(folder, "payments.parquet"))
+    frame[:200_000].to_parquet(Path(folder, "payments.parquet"))
     files = {
         "1,000,000 × 10 numbers, CSV": write_csv(folder, 1_000_000),
-        "1,000,000 payments, CSV": Path(folder, "payments.csv"),
-        "300,000 payments, Parquet": Path(folder, "payments.parquet"),
+        "500,000 payments, CSV": Path(folder, "payments.csv"),
+        "200,000 payments, Parquet": Path(folder, "payments.parquet"),
         "100,000 × 10, xlsx": write_xlsx(
             Path(folder, "large.xlsx"), [COLUMNS, *table(100_000).tolist()]
         ),

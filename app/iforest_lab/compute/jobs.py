@@ -11,6 +11,9 @@ from functools import partial
 from iforest.utils.progress import Steps
 
 SLICE_SECONDS = 0.08
+# NumPy lets go of the interpreter for a moment and takes it back, and each time a waiting thread
+# starts its wait afresh. So steps pause for long enough that such a thread can wake.
+_PAUSE_SECONDS = 0.0001
 # All visitors' slices queue for one thread, so heavy work never takes more than one core.
 _worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="jobs")
 
@@ -33,9 +36,13 @@ class Job[T]:
     def advance(self) -> None:
         """Take steps for one slice of time."""
         self.started, deadline = True, time.monotonic() + SLICE_SECONDS
+        pause_at = time.monotonic() + sys.getswitchinterval()
         try:
             while time.monotonic() < deadline:
                 self.progress = next(self._steps)
+                if time.monotonic() > pause_at and sys.platform != "emscripten":
+                    time.sleep(_PAUSE_SECONDS)
+                    pause_at = time.monotonic() + sys.getswitchinterval()
         except StopIteration as end:
             self.result, self.progress, self.done = end.value, 1.0, True
         except Exception:

@@ -108,13 +108,18 @@ class Timeline:
 
     def outline(self, order: Order, flagged: Bools, slots: int) -> Ints:
         """Few enough rows to draw: in each slot of time, the first and last by rank and a flag."""
-        by_rank = self.rows[order.ranks[self.rows].argsort(kind="stable")]
-        slot = (self.along(by_rank) * slots).astype(int)
-        if len(by_rank) <= 2 * slots:
-            return by_rank[::-1]
-        kinds = 2 * slot + flagged[by_rank]
-        highest, lowest = np.unique(kinds, True)[1], len(slot) - 1 - np.unique(slot[::-1], True)[1]
-        return by_rank[np.union1d(highest, lowest)[::-1]]
+        n = len(self.rows)
+        keys = order.ranks[self.rows].astype(np.int64) * n + np.arange(n)  # Ties go by time.
+        if n > 2 * slots:
+            slot = (self.along(self.rows) * slots).astype(int)
+            first, last = (
+                np.full(2 * slots + 2, none := keys.max() + 1),
+                np.full(slots + 1, np.int64(-1)),
+            )
+            np.minimum.at(first, 2 * slot + flagged[self.rows], keys)
+            np.maximum.at(last, slot, keys)
+            keys = np.union1d(first[first != none], last[last >= 0])
+        return self.rows[np.sort(keys)[::-1] % max(n, 1)]
 
     @cached_property
     def _span(self) -> tuple[float, float]:

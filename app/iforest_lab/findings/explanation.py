@@ -14,6 +14,8 @@ from iforest_lab.findings.features.peers import PeerFeature
 from iforest_lab.findings.ranking import Ranking, check
 from iforest_lab.messages import number, say, with_enough_decimals
 
+_ROWS_AT_ONCE = 200
+
 
 class Bar(NamedTuple):
     """One step of the waterfall, from one mean depth to the next."""
@@ -141,12 +143,17 @@ def explain_rows(
     ranking: Ranking, rows: Ints, edits: Mapping[int, float] | None = None
 ) -> Iterator[Explanation]:
     """Why these rows score as they do, or would with other values for some features."""
-    if not len(rows):
-        return
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        yield from _explain_together(ranking, rows[start : start + _ROWS_AT_ONCE], edits or {})
+
+
+def _explain_together(
+    ranking: Ranking, rows: Ints, edits: Mapping[int, float]
+) -> Iterator[Explanation]:
     features, real = ranking.features, ranking.seen(rows)
     seen = real.copy()
     x = np.column_stack([feature.known[rows] for feature in features])
-    for j, value in (edits or {}).items():
+    for j, value in edits.items():
         x[:, j] = value
         seen[:, ranking.places_of(j)] = features[j].encode(x[:, j], rows).reshape(len(rows), -1)
     saved = ranking.saved(ranking.forest.explain(seen))

@@ -38,7 +38,7 @@ def read_labels(column: Column) -> Labels:
     """A row is a case unless its label says that it is normal. A blank is not known."""
     keys = column.keys
     counts = Counter({key: count for key, count in keys.counts.items() if key is not None})
-    values = set(counts)
+    values = set[str | None](counts)
     if values & _NORMAL:
         normal = values & _NORMAL
     elif len(values) == 1:  # Only the cases have been marked.

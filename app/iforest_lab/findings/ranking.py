@@ -148,18 +148,14 @@ def check(case: Case, features: list[Feature], pairs: Pairs, values: Floats, row
 
 def rank_rows(case: Case, scoring: Scoring) -> Steps[Ranking]:
     """Fit a forest, unless the user brought one, and score and check every row."""
-    features: list[Feature] = []
-    for feature in build_features(case, scoring):
-        features.append(feature)
-        yield 0.05 * min(len(features) / max(len(scoring.scales), 1), 1)
+    features = yield from part(build_features(case, scoring), 0, 0.05)
     pairs = Pairs(features)
-    checked = yield from part(_check_all(case, features, pairs), 0.05, 0.1)
-
     model, n_rows, n_known = case.model, len(case.table), len(case.reference or ())
     seen, known = partial(_seen, case, features), _reference_as_seen(case, features)
     forest = model.forest if model else IsolationForest(scoring.trees, random_state=scoring.seed)
     if not model:
         forest.fit(seen(slice(None)) if known is None else known)
+    checked = yield from part(_check_all(case, features, pairs), 0.05, 0.1)
     middle = 0.1 + 0.9 * n_rows / (n_rows + n_known)
     scores, by_forest = yield from part(_score(forest, seen, n_rows), 0.1, middle)
     if model and model.line is not None:  # At the line, the last bit of a sum decides.

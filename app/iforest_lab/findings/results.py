@@ -1,7 +1,7 @@
 """Each row's results as columns, for the scored CSV and for a data frame."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from iforest_lab.findings.analysis import Findings
 from iforest_lab.messages import plain
 
-_EXPLAINED_AT_ONCE = 500  # Explaining a row takes a hundred times as long as writing it.
+_MOST_TOLD = 20  # Putting a row into words takes a hundred times as long as writing it.
 
 
 def result_blocks(findings: Findings, step: int) -> Iterator[tuple[slice, dict[str, list[Any]]]]:
@@ -18,15 +18,14 @@ def result_blocks(findings: Findings, step: int) -> Iterator[tuple[slice, dict[s
     episode_of = np.zeros(len(ranking.table), dtype=np.intp)
     for number, episode in enumerate(findings.episodes, 1):
         episode_of[episode.rows] = number
-    all_flagged = np.flatnonzero(findings.flagged)
-    together = np.split(all_flagged, range(0, len(all_flagged), _EXPLAINED_AT_ONCE))
-    explanations = chain.from_iterable(map(findings.explanations, together))
+    explanations = findings.explanations(np.flatnonzero(findings.flagged))
+    told = np.flatnonzero(findings.flagged | ranking.noted)
     while start < len(ranking.table):
-        flagged = findings.flagged[start : start + step].nonzero()[0] + start
-        stop = min(start + step, len(ranking.table), *flagged[_EXPLAINED_AT_ONCE:][:1].tolist())
+        too_many = told[told.searchsorted(start) + _MOST_TOLD :][:1].tolist()
+        stop = min(start + step, len(ranking.table), *too_many)
         rows = slice(start, stop)
         reasons, columns, notes = ([""] * (stop - start) for _ in range(3))
-        for explanation in islice(explanations, min(len(flagged), _EXPLAINED_AT_ONCE)):
+        for explanation in islice(explanations, int(findings.flagged[rows].sum())):
             reasons[explanation.row - start] = plain(findings.reason(explanation))
             columns[explanation.row - start] = explanation.column or ""
         for row in ranking.noted[rows].nonzero()[0].tolist():

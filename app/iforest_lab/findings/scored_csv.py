@@ -11,7 +11,7 @@ from iforest_lab.tables.column import Column
 from iforest_lab.tables.table import RESULTS, unique
 from iforest_lab.tables.texts import BETWEEN
 
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 10_000
 _WITH_POINT = re.compile(r"-?\d+\.\d+(e[-+]?\d+)?%?")
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠−–")
 

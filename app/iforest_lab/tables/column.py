@@ -51,9 +51,9 @@ class Keys(NamedTuple):
     def counts(self) -> dict[str | None, int]:
         return dict(zip(self.distinct, np.bincount(self.of_rows).tolist(), strict=True))
 
-    def each[T](self, of_key: Callable[[str | None], T]) -> NDArray[Any]:
+    def each(self, of_key: Callable[[str | None], object]) -> NDArray[Any]:
         """For each row, what this gives for its key."""
-        return np.array([of_key(key) for key in self.distinct])[self.of_rows]
+        return np.array([of_key(key) for key in self.distinct]).take(self.of_rows)
 
 
 @dataclass(frozen=True, eq=False)

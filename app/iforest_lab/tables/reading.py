@@ -90,7 +90,8 @@ def _read_sheet(lines: Lines, source: Source, preview: Preview, least_rows: int)
             if not numerals.form(shape):
                 counts[""] += counts.pop(shape, 0)
     if not source.verbatim:
-        rows = summary_rows(grid, list(map(kind_by_shape, grid.shape_counts)))
+        kinds = list(map(kind_by_shape, grid.shape_counts))
+        rows = yield from part(summary_rows(grid, kinds), 0.6, 0.6)
         grid.remove([row for row in rows if grid.lines[row] not in source.keep_lines])
     if len(grid.lines) < least_rows:
         raise RefusalError("file.few_rows" if len(grid.lines) else "file.no_rows")

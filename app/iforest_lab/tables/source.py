@@ -1,7 +1,6 @@
 """A file as it was handed over, how to read it, and how large it may be."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +21,7 @@ OPTIONS = {
 _SINGLE = {"name": str, "sheet": str, "header_line": int, "verbatim": bool, "version": int}
 _SEVERAL = {"skip_lines": int, "keep_lines": int, "missing": str, "categories": int}
 # Overrides and isolates of direction are invisible, and would reverse the text that follows them.
-_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_DIRECTION_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,9 @@ def _is_usable(name: str, value: Any) -> bool:
 
 
 def in_own_direction(text: str) -> str:
-    return text if text.isascii() else _DIRECTION_CONTROLS.sub("", text)
+    for control in "" if text.isascii() else _DIRECTION_CONTROLS:
+        text = text.replace(control, "")
+    return text
 
 
 def file_name(name: str) -> str:

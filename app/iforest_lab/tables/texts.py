@@ -35,11 +35,7 @@ class Texts:
         return self._starts[-1]
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self.lists())
-
-    def lists(self) -> Iterator[list[str]]:
-        """Block after block."""
-        return (block.split(BETWEEN) for block in self.blocks)
+        return chain.from_iterable(block.split(BETWEEN) for block in self.blocks)
 
     @overload
     def __getitem__(self, at: int | np.integer) -> str: ...

@@ -6,17 +6,16 @@ must also add up, or leave blank what rows fill in, or be the only such line and
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
 from iforest.utils.arrays import Bools, Floats, Ints
-from iforest.utils.progress import finish
+from iforest.utils.progress import Steps
 from iforest_lab.tables import numerals
 from iforest_lab.tables.column import numbers_in
 from iforest_lab.tables.grid import Grid
 from iforest_lab.tables.store import MOST_SHAPES
-from iforest_lab.tables.texts import Texts
+from iforest_lab.tables.texts import BETWEEN, Texts
 
 _WORDS = (
     r"(grand |sub-? ?)?totals?|totaal|totale|sum|(zwischen|gesamt)?summe|(ins)?gesamt|average|avg"
@@ -25,15 +24,16 @@ _WORDS = (
 )
 _SUMMARY = re.compile(rf"(?:^|\W)(?:{_WORDS})(?:\W|$)", re.IGNORECASE)
 _JUST_THE_WORD = re.compile(rf"(?:{_WORDS}):?(?: \(.*\))?", re.IGNORECASE)
+_STEMS = re.sub(r"\([^)]*\)\?|.\?", "", _WORDS).split("|")  # without what is optional
 _LABEL_COLUMNS, _TESTED_COLUMNS, _LAST_LINES = 3, 4, 10
 
 
-def summary_rows(grid: Grid, kinds: list[str]) -> list[int]:
+def summary_rows(grid: Grid, kinds: list[str]) -> Steps[list[int]]:
     """`kinds` are those of the columns."""
     n, by_label = len(grid.lines), defaultdict(list)
     for cells, counts in list(zip(grid.columns, grid.shape_counts, strict=True))[:_LABEL_COLUMNS]:
         if any(map(_SUMMARY.search, counts)) or len(counts) >= MOST_SHAPES:
-            for row, cell in _labels(cells):
+            for row, cell in (yield from _labels(cells)):
                 by_label[cell.casefold()].append(row)
     described = [j for j, kind in enumerate(kinds) if kind in ("text", "date")]
     if n > 3 and described and not any(grid.columns[j][-1] for j in described):
@@ -42,7 +42,7 @@ def summary_rows(grid: Grid, kinds: list[str]) -> list[int]:
         return []
 
     suspects = np.unique(np.concatenate(list(by_label.values())))
-    adds_up = _add_up(grid, kinds, suspects)
+    adds_up = yield from _add_up(grid, kinds, suspects)
     is_sparse = _leave_blanks(grid, described, suspects)
     found = set()
     for label, rows in by_label.items():
@@ -54,13 +54,17 @@ def summary_rows(grid: Grid, kinds: list[str]) -> list[int]:
     return sorted(found) if len(found) <= n - 2 else []
 
 
-def _labels(cells: Texts) -> Iterator[tuple[int, str]]:
+def _labels(cells: Texts) -> Steps[list[tuple[int, str]]]:
     """The cells that hold a word such as "Total", with their rows."""
-    done = 0
-    for block in cells.lists():
-        if labels := {cell for cell in set(block) if _SUMMARY.search(cell)}:
-            yield from ((row, cell) for row, cell in enumerate(block, done) if cell in labels)
-        done += len(block)
+    found, done = list[tuple[int, str]](), 0
+    for block in cells.blocks:
+        if any(map(block.casefold().__contains__, _STEMS)):
+            texts = block.split(BETWEEN)
+            labels = {cell for cell in set(texts) if _SUMMARY.search(cell)}
+            found += ((row, cell) for row, cell in enumerate(texts, done) if cell in labels)
+        done += block.count(BETWEEN) + 1
+        yield 0
+    return found
 
 
 def _leave_blanks(grid: Grid, described: list[int], suspects: Ints) -> Bools:
@@ -72,13 +76,13 @@ def _leave_blanks(grid: Grid, described: list[int], suspects: Ints) -> Bools:
     return is_sparse
 
 
-def _add_up(grid: Grid, kinds: list[str], suspects: Ints) -> Bools:
+def _add_up(grid: Grid, kinds: list[str], suspects: Ints) -> Steps[Bools]:
     """Whether each is the sum or mean of the rows above it, of those below it, or of all."""
     agree, tested = np.zeros((2, len(suspects)))
     for j in [j for j, kind in enumerate(kinds) if kind == "number"][:_TESTED_COLUMNS]:
         counts = grid.shape_counts[j]
         mark = max(("point", "comma"), key=numerals.mark_votes(counts).__getitem__)
-        values = finish(numbers_in(grid.columns[j], counts, mark))
+        values = yield from numbers_in(grid.columns[j], counts, mark)
         own = values[suspects].clip(-1e300, 1e300)
         values[suspects] = np.nan
         agree += np.isclose(own, _sums_and_means(values, suspects), rtol=0.002).any(axis=0)

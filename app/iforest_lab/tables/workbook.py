@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from string import digits
+from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 from zipfile import ZipFile
 
@@ -50,7 +51,7 @@ def read_sheets(source: Source) -> Steps[Iterator[Lines]]:
         archive = ZipFile(io.BytesIO(source.data))
         source.limits.check_unpacked(archive)
         is_strict = any(name in archive.read("_rels/.rels") for name in _STRICT)
-        book = ExcelReader(_as_usual(archive) if is_strict else io.BytesIO(source.data))
+        book: Any = ExcelReader(_as_usual(archive) if is_strict else io.BytesIO(source.data))
         book.read_manifest()
         book.read_workbook()
         formats = Formats(book.archive, book.wb.epoch, as_shown=source.version > 1)

@@ -8,7 +8,7 @@ from iforest_lab.tables import sample
 from iforest_lab.tables.limits import Limits
 from iforest_lab.ui import links
 from tests.iforest_lab.files import HEADER, LINES, ORDERS, opened, upload
-from tests.iforest_lab.visits import html, settle, start, status, visit
+from tests.iforest_lab.visits import html, settle, start, status, visit, words
 
 
 def test_the_line_never_refits_and_an_edit_never_changes_the_table():
@@ -187,3 +187,14 @@ def test_another_reading_keeps_the_chosen_columns_row_and_line():
 def test_a_small_table_does_not_shrink_the_top_for_the_next():
     lab = upload(visit("lesson=explain&trees=10"), "t.csv", b"x\n1\n5\n90\n")
     assert (lab.lesson.top, upload(lab, "orders.csv", ORDERS.encode()).lesson.top) == (3, 10)
+
+
+def test_a_flag_that_no_forest_gives_is_accounted_for():
+    lab, why = visit("lesson=explain&table=payments"), "flagged even if no forest flags it"
+    findings = lab.lesson.findings
+    row = next(row for row in findings.ranking.far_rows if not findings.votes(row))
+    lab.handle("choose", int(row))
+    assert "flagged as far out; by score alone, 0 of 10 forests flag it" in words(html(lab))
+    assert why in words(html(lab))
+    lab.handle("set", "page", "5")
+    assert why not in words(html(lab))

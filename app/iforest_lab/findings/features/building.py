@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from iforest.utils.progress import Steps, part
 from iforest_lab.findings.case import Case
 from iforest_lab.findings.features import far
 from iforest_lab.findings.features.category import Category
@@ -11,7 +12,17 @@ from iforest_lab.findings.features.quantity import Baseline, Feature, LogFeature
 from iforest_lab.findings.options import Scoring
 
 
-def build_features(case: Case, scoring: Scoring) -> Iterator[Feature]:
+def build_features(case: Case, scoring: Scoring) -> Steps[list[Feature]]:
+    features: list[Feature] = []
+    for feature in _features(case, scoring):
+        features.append(feature)
+        yield (done := min(len(features) / max(len(scoring.scales), 1), 1))
+        if isinstance(feature, PeerFeature):
+            yield from part(feature.settle_limits(), done, done)
+    return features
+
+
+def _features(case: Case, scoring: Scoring) -> Iterator[Feature]:
     if case.model:
         yield from model_features(case, case.model)
         return

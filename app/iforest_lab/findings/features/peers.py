@@ -4,7 +4,8 @@ import numpy as np
 
 from iforest.flagging import near_range
 from iforest.utils.arrays import Floats, Ints
-from iforest_lab.findings.features.far import FarLimits, times_too_far
+from iforest.utils.progress import Steps
+from iforest_lab.findings.features.far import times_too_far
 from iforest_lab.findings.features.quantity import FEW_ROWS, Baseline, Feature, Rows, Usual
 from iforest_lab.findings.features.spread import Spread, ascending
 from iforest_lab.messages import say
@@ -55,8 +56,8 @@ class PeerFeature(Feature):
         self._start = self._size.cumsum() - self._size
         self._has_peers = groups.is_large & (self._size >= LEAST_PEERS)
         self._measure_groups()
-        distances = ascending(self.training_values[known])
-        self._lowest, self._highest = self._limits_of_groups(distances, baseline.limits(distances))
+        common = baseline.limits(self._distances())
+        self._lowest, self._highest = np.full((groups.count, 2), (common.low, common.high)).T
 
     def _measure_groups(self) -> None:
         """A row that has no peers gets the measures of all rows."""
@@ -79,21 +80,24 @@ class PeerFeature(Feature):
             common = np.median(np.repeat(own, size)) or self._width[0] / 10
             self._width[large] = np.maximum(own, common / 20) ** trust * common ** (1 - trust)
 
-    def _limits_of_groups(self, distances: Floats, common: FarLimits) -> tuple[Floats, Floats]:
+    def settle_limits(self) -> Steps[None]:
         """Some groups have longer tails than others, so a tidy group gets closer limits of its own.
 
         They still lie in the outer 1% of all distances, or thousands of groups would flag too many.
         """
-        lowest, highest = (np.full(self.groups.count, end) for end in (common.low, common.high))
+        distances = self._distances()
+        outer = len(distances) // 100 + 1
         for group in np.flatnonzero(self._has_peers):
             own = self._distance(self._values_of(group), group)
             low, high = near_range(own, least_sd=5)
             if self.basis != "table":  # No value of the reference is far.
                 low, high = min(low, own[0]), max(high, own[-1])
-            outer = len(distances) // 100 + 1
-            lowest[group] = max(common.low, min(low, distances[outer], -0.5))
-            highest[group] = min(common.high, max(high, distances[-1 - outer], 0.5))
-        return lowest, highest
+            self._lowest[group] = max(self._lowest[group], min(low, distances[outer], -0.5))
+            self._highest[group] = min(self._highest[group], max(high, distances[-1 - outer], 0.5))
+            yield group / self.groups.count
+
+    def _distances(self) -> Floats:
+        return ascending(self.training_values[~np.isnan(self.baseline)])
 
     def _values_of(self, group: np.intp) -> Floats:
         return self._by_group[self._start[group] :][: self._size[group]]

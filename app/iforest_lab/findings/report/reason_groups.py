@@ -11,7 +11,7 @@ from iforest_lab.findings.explanation import Explanation
 from iforest_lab.findings.sentences import direction
 from iforest_lab.messages import say
 
-_MOST_GROUPS, _ROWS_AT_ONCE = 5, 500
+_MOST_GROUPS = 5
 
 
 class ReasonGroup(NamedTuple):
@@ -25,13 +25,12 @@ def group_by_reason(findings: Findings) -> Steps[list[ReasonGroup]]:
     rows = findings.order.rows[: findings.count]
     sizes: Counter[tuple[str | None, str]] = Counter()
     examples: dict[tuple[str | None, str], Explanation] = {}
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        yield start / len(rows)
-        for explanation in findings.explanations(rows[start : start + _ROWS_AT_ONCE]):
-            features, reasons = explanation.ranking.features, explanation.reasons
-            key = features[reasons[0]].shown_name if reasons else None, direction(explanation)
-            sizes[key] += 1
-            examples.setdefault(key, explanation)
+    for done, explanation in enumerate(findings.explanations(rows)):
+        yield done / len(rows)
+        features, reasons = explanation.ranking.features, explanation.reasons
+        key = features[reasons[0]].shown_name if reasons else None, direction(explanation)
+        sizes[key] += 1
+        examples.setdefault(key, explanation)
     largest = sizes.most_common(_MOST_GROUPS + (len(sizes) == _MOST_GROUPS + 1))
     groups = [
         ReasonGroup(say(f"report.group.{way}", name=name), size, examples[name, way])
