@@ -25,7 +25,8 @@ class Episode:
     _order: Order
 
     def __repr__(self) -> str:
-        return f"<Episode of {len(self.rows)} rows, {self.start} to {self.end}: {self.column}>"
+        rows = f"{len(self.rows)} row{'s' * (len(self.rows) > 1)}"
+        return f"<Episode of {rows}, {self.start} to {self.end}: {self.column}>"
 
     @property
     def column(self) -> str | None:

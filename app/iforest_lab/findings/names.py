@@ -22,15 +22,20 @@ def usual_names(table: Table) -> tuple[int, ...]:
         ]
         for role in ("code", "name", "time", "category")
     }
-    # A pandas index is often no more than the rows' former places.
     telling = sorted(by_role["code"] + by_role["name"]) + by_role["time"]
-    for j in sorted(telling, key=lambda j: columns[j].name == "index"):
+    for j in sorted(telling, key=lambda j: _only_counts(columns[j])):
         if columns[j].seldom_repeats and (
             len(table) > 2 or columns[j].role != "name" or _has_digit(columns[j])
         ):
             return (j,)
     varied = [j for j in by_role["category"] if len(set(columns[j].cells[:1000])) > 2]
     return tuple(sorted(j for j in telling if len(table) > 2)[:3] or varied[:2])
+
+
+def _only_counts(column: Column) -> bool:
+    """What pandas and R write before each row is often no more than its former place."""
+    is_numbering = column.name in ("rownames", "column 1") and column.cells[0] in ("0", "1")
+    return is_numbering or column.name == "index"
 
 
 def _has_digit(column: Column) -> bool:

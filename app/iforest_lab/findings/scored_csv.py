@@ -44,7 +44,7 @@ def write_csv(
     write("\ufeff".encode() if for_excel else b"")
     added = RESULTS + ["episode"] * bool(findings.timeline)
     put([[name] for name in [*unique([c.name for c in table.columns], added), *added]])
-    for rows, results in result_blocks(findings, max(_CELLS_AT_ONCE // len(table.columns), 1)):
+    for rows, results in result_blocks(findings, max(_CELLS_AT_ONCE // len(table.columns), 50)):
         scores = "%.6f " * len(results["rank"]) % tuple(results["anomaly_score"])
         results["anomaly_score"] = scores.replace(".", mark).split()
         results["rank"] = list(map(str, results["rank"]))

@@ -82,14 +82,16 @@ def note(ranking: Ranking, row: int) -> Markup:
     """What a reader should know about the row's cells."""
     notes = [say("note.too_long")] * (row in ranking.table.too_long_set)
     for feature, far in zip(ranking.features, ranking.far[row], strict=True):
+        if not (far or feature.missing[row]):
+            continue
         cell = feature.column.cells[row][:40]
         if feature.missing[row]:
             what = say(f"note.{_kind_of_gap(feature, row)}", name=feature.shown_name, cell=cell)
             median = feature.show(feature.spread.median)
             notes.append(say(f"note.gap.{feature.gap_note}", what=what, median=median))
-        elif far and feature.is_category:
+        elif feature.is_category:
             notes.append(say("note.rare", name=feature.shown_name, cell=cell))
-        elif far:
+        else:
             has_peers = isinstance(feature, PeerFeature) and feature.has_peers(row)
             key = "peers" if has_peers else "table" if feature.basis == "table" else "training"
             value = feature.show(feature.known[row])
@@ -187,6 +189,8 @@ def _given_another(explanation: Explanation, j: int, strong: list[int]) -> Marku
         k: max(usual.low - x[j], x[j] - usual.high)
         for k, usual in usuals.items()
         if usual.spread.count and not _is_inside(explanation, j, usual)
+        # If those rows just have what most rows have, the other value is beside the point.
+        if explanation.unpaired[j] or not usual.low == usual.high == features[j].spread.median
     }
     if not misses:
         return None

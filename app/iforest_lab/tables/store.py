@@ -12,6 +12,7 @@ from iforest_lab.tables.texts import BETWEEN, BLOCK_ROWS, Texts
 
 # Free text has about as many shapes as cells, and a thousand tell as much as a million.
 MOST_SHAPES = 5000
+_CELLS_IN_BLOCKS = 200_000  # of all columns side by side, as they are split to write a row
 _ASCII_SPACES = [c for c in map(chr, range(128)) if c.isspace()]
 
 
@@ -43,7 +44,7 @@ class Store:
             gathered.append(column)
         self._numbers.append(np.fromiter(batch.numbers, np.intp))
         self.n_rows += len(batch.rows)
-        if self.n_rows - self._in_blocks >= BLOCK_ROWS:
+        if self.n_rows - self._in_blocks >= min(BLOCK_ROWS, _CELLS_IN_BLOCKS // self.width):
             self._make_blocks()
 
     def finish(self) -> Ints:

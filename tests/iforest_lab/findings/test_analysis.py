@@ -15,10 +15,9 @@ def table_of(X):
 def test_the_orders_stand_out_for_the_right_reasons():
     findings = judge(read(ORDERS), trees=1000)
     ranking = findings.ranking
+    X = ranking.seen(slice(None))
     assert ranking.scores == pytest.approx(
-        iforest.IsolationForest(1000, random_state=0)
-        .fit(ranking.seen(slice(None)))
-        .anomaly_score(ranking.seen(slice(None))),
+        iforest.IsolationForest(1000, random_state=0).fit(X).anomaly_score(X),
         abs=1e-12,
     )
     assert [
@@ -96,3 +95,19 @@ def test_extreme_scales_are_told_and_drawn(scale):
     for tab in "columns", "replay":
         lab.handle("set", "tab", tab)
         assert "nan" not in html(lab).lower().replace("finan", "")
+
+
+@pytest.mark.parametrize("header", ["rownames", ""])
+def test_a_name_is_preferred_to_r_s_numbering(header):
+    lines = [f"{i + 1},{name},{i * i % 17}" for i, name in enumerate("ABCDEFGHIJKL")]
+    assert judge(read("\n".join([f"{header},animal,mass", *lines]))).names[2] == "C"
+
+
+def test_a_rare_yes_is_not_put_down_to_another_column():
+    random = np.random.default_rng(0)
+    X = np.c_[random.random(500) < 0.07, random.normal(size=(500, 2)).round(2)]
+    findings = judge(table_of(X))
+    reasons = map(findings.reason, findings.explanations(np.flatnonzero(X[:, 0])))
+    told = [words(reason) for reason in reasons if words(reason).startswith("column 1 is 1")]
+    assert len(told) > 10
+    assert not [reason for reason in told if "most rows with" in reason]

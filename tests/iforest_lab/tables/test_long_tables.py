@@ -128,7 +128,7 @@ def test_a_long_upload_takes_its_times_as_a_job_and_is_written_whole():
     lab.handle("set", "time", "2")
     assert (lab.lesson.time, lab.lesson.loading.pending) == (0, True)
     assert settle(lab).lesson.time == 2
-    lab.handle("set", "label", "1")
+    lab.handle("set", "label", "2")
     assert [notice.key for notice in settle(lab).notices] == ["label.unreadable"]
     assert lab.lesson.label == 0
     rows, findings = rows_of(download(lab, "csv")), lab.lesson.findings
