@@ -33,11 +33,11 @@ def write_results(arguments: Namespace) -> None:
     inputs = list(filter(None, (arguments.file, arguments.reference)))
     with results_to(arguments.output, inputs) as write:
         case, fields = _open(arguments)
-        if arguments.command == "score":
-            case = replace(case, table=case.table.without_file())
-        findings = with_progress(analyse(case, read_options(case, fields)), "scoring")
-        _summarise(findings)
-        if arguments.command == "score":
+        is_csv = arguments.command == "score"  # It needs neither the file's bytes nor the votes.
+        case = replace(case, table=case.table.without_file()) if is_csv else case
+        steps = analyse(case, read_options(case, fields), with_votes=not is_csv)
+        _summarise(findings := with_progress(steps, "scoring"))
+        if is_csv:
             for_excel = arguments.output is not None
             with_progress(write_csv(findings, write, for_excel, local_decimal_mark()), "writing")
         else:

@@ -22,11 +22,11 @@ from iforest_lab.findings.threshold import Threshold
 from iforest_lab.messages import number, say
 
 
-def analyse(case: Case, options: Options) -> Steps[Findings]:
+def analyse(case: Case, options: Options, with_votes: bool = True) -> Steps[Findings]:
     """Score every row, and draw the line."""
     timeline = timeline_of(case, options.time, options.scoring.within)
     labels = labels_of(case, options.label)
-    ranking = yield from rank_rows(case, options.scoring)
+    ranking = yield from rank_rows(case, options.scoring, with_votes)
     return Findings(ranking, options, RowNames(case.table, options.names), timeline, labels)
 
 

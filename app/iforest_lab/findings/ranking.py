@@ -61,7 +61,7 @@ class Ranking:
     pairs: Pairs
     forest: IsolationForest
     scores: Floats
-    scores_by_forest: NDArray[np.float32]  # forests x rows
+    scores_by_forest: NDArray[np.float32]  # forests x rows, if votes were asked for
     reference_scores: Floats | None
     far: Bools  # rows x features
     excess: Floats  # each row's greatest, of either check
@@ -146,7 +146,7 @@ def check(case: Case, features: list[Feature], pairs: Pairs, values: Floats, row
     return Excess(far, unpaired)
 
 
-def rank_rows(case: Case, scoring: Scoring) -> Steps[Ranking]:
+def rank_rows(case: Case, scoring: Scoring, with_votes: bool = True) -> Steps[Ranking]:
     """Fit a forest, unless the user brought one, and score and check every row."""
     features = yield from part(build_features(case, scoring), 0, 0.05)
     pairs = Pairs(features)
@@ -157,13 +157,15 @@ def rank_rows(case: Case, scoring: Scoring) -> Steps[Ranking]:
         forest.fit(seen(slice(None)) if known is None else known)
     checked = yield from part(_check_all(case, features, pairs), 0.05, 0.1)
     middle = 0.1 + 0.9 * n_rows / (n_rows + n_known)
-    scores, by_forest = yield from part(_score(forest, seen, n_rows), 0.1, middle)
+    scores, by_forest = yield from part(_score(forest, seen, n_rows, with_votes), 0.1, middle)
     if model and model.line is not None:  # At the line, the last bit of a sum decides.
         at_line = np.flatnonzero(abs(scores - model.line) < 1e-9)
         scores[at_line] = forest.anomaly_score(seen(at_line)) if len(at_line) else 0
     reference_scores = None
     if known is not None:
-        reference_scores, _ = yield from part(_score(forest, known.__getitem__, n_known), middle, 1)
+        reference_scores, _ = yield from part(
+            _score(forest, known.__getitem__, n_known, with_votes=False), middle, 1
+        )
 
     yield 1
     if case.basis == "record":
@@ -209,13 +211,16 @@ def _check_all(
 
 
 def _score(
-    forest: IsolationForest, seen: Callable[[slice], Floats], n_rows: int
+    forest: IsolationForest, seen: Callable[[slice], Floats], n_rows: int, with_votes: bool
 ) -> Steps[tuple[Floats, NDArray[np.float32]]]:
-    """By the whole forest, and by each tenth of it."""
+    """By the whole forest, and for the votes by each tenth of it."""
     weights = [tenth.n_estimators for tenth in forest.split(min(FORESTS, forest.n_estimators))]
-    scores, by_forest = np.empty(n_rows), np.empty((len(weights), n_rows), dtype=np.float32)
+    scores, by_forest = (
+        np.empty(n_rows),
+        np.empty((len(weights) * with_votes, n_rows), dtype=np.float32),
+    )
     typical = forest.typical_path_length
-    step = int(np.clip(32e6 / (forest.n_estimators + forest.columns.count), 1000, 48_000))
+    step = int(np.clip(24e6 / (forest.n_estimators + forest.columns.count), 1000, 24_000))
     for start in range(0, n_rows, step):
         yield start / n_rows
         rows = slice(start, start + step)
@@ -223,7 +228,8 @@ def _score(
         # Averaging the distance from c(psi) scores identical rows exactly 0.5.
         distance = np.average(depths - typical, axis=0, weights=weights)
         scores[rows] = score(typical + distance, typical)
-        by_forest[:, rows] = score(depths, typical, out=depths)
+        if with_votes:
+            by_forest[:, rows] = score(depths, typical, out=depths)
     return scores, by_forest
 
 

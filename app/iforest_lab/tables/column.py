@@ -53,7 +53,8 @@ class Keys(NamedTuple):
 
     def each(self, of_key: Callable[[str | None], object]) -> NDArray[Any]:
         """For each row, what this gives for its key."""
-        return np.array([of_key(key) for key in self.distinct]).take(self.of_rows)
+        values: NDArray[Any] = np.array([of_key(key) for key in self.distinct])[self.of_rows]
+        return values
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from zipfile import ZipFile
 
 from defusedxml.ElementTree import fromstring
@@ -28,7 +28,7 @@ class Formats(dict[str, Callable[[str], str]]):
 
     def __init__(self, archive: ZipFile, epoch: datetime, as_shown: bool) -> None:
         xml = archive.read(ARC_STYLE) if ARC_STYLE in archive.namelist() else b"<styleSheet/>"
-        self._styles: Any = Stylesheet.from_tree(fromstring(xml))
+        self._styles = cast(Any, Stylesheet).from_tree(fromstring(xml))  # Its stubs lack parts.
         self._epoch, self._as_shown = epoch, as_shown
         self.durations = set(map(str, self._styles.timedelta_formats))
 
