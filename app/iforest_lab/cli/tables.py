@@ -2,12 +2,13 @@
 
 import shlex
 from argparse import Namespace
+from dataclasses import replace
 
 from iforest_lab.cli.output import local_decimal_mark, results_to, tell, with_progress
 from iforest_lab.findings.analysis import Findings, analyse, why_left_out
 from iforest_lab.findings.case import Case
 from iforest_lab.findings.choices import usable, with_choices
-from iforest_lab.findings.opening import file_at
+from iforest_lab.findings.lab_file import file_at
 from iforest_lab.findings.options import Options, read_options
 from iforest_lab.findings.scored_csv import write_csv
 from iforest_lab.findings.summary import Summary
@@ -32,9 +33,11 @@ def write_results(arguments: Namespace) -> None:
     inputs = list(filter(None, (arguments.file, arguments.reference)))
     with results_to(arguments.output, inputs) as write:
         case, fields = _open(arguments)
-        findings = with_progress(analyse(case, read_options(case, fields)), "scoring")
-        _summarise(findings)
-        if arguments.command == "score":
+        is_csv = arguments.command == "score"  # It needs neither the file's bytes nor the votes.
+        case = replace(case, table=case.table.without_file()) if is_csv else case
+        steps = analyse(case, read_options(case, fields), with_votes=not is_csv)
+        _summarise(findings := with_progress(steps, "scoring"))
+        if is_csv:
             for_excel = arguments.output is not None
             with_progress(write_csv(findings, write, for_excel, local_decimal_mark()), "writing")
         else:

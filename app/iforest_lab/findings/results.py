@@ -1,6 +1,7 @@
 """Each row's results as columns, for the scored CSV and for a data frame."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,24 +9,23 @@ import numpy as np
 from iforest_lab.findings.analysis import Findings
 from iforest_lab.messages import plain
 
-_EXPLAINED_AT_ONCE = 500  # Explaining a row takes a hundred times as long as writing it.
+_MOST_TOLD = 20  # Putting a row into words takes a hundred times as long as writing it.
 
 
 def result_blocks(findings: Findings, step: int) -> Iterator[tuple[slice, dict[str, list[Any]]]]:
     """Block after block of at most `step` rows. Only a flagged row has a reason."""
     ranking, start = findings.ranking, 0
-    episode_of = np.zeros(len(ranking.X), dtype=np.intp)
+    episode_of = np.zeros(len(ranking.table), dtype=np.intp)
     for number, episode in enumerate(findings.episodes, 1):
         episode_of[episode.rows] = number
-    while start < len(ranking.X):
-        flagged = findings.flagged[start : start + step].nonzero()[0] + start
-        is_cut_short = len(flagged) > _EXPLAINED_AT_ONCE
-        stop = (
-            int(flagged[_EXPLAINED_AT_ONCE]) if is_cut_short else min(start + step, len(ranking.X))
-        )
+    explanations = findings.explanations(np.flatnonzero(findings.flagged))
+    told = np.flatnonzero(findings.flagged | ranking.noted)
+    while start < len(ranking.table):
+        too_many = told[told.searchsorted(start) + _MOST_TOLD :][:1].tolist()
+        stop = min(start + step, len(ranking.table), *too_many)
         rows = slice(start, stop)
         reasons, columns, notes = ([""] * (stop - start) for _ in range(3))
-        for explanation in findings.explanations(flagged[:_EXPLAINED_AT_ONCE]):
+        for explanation in islice(explanations, int(findings.flagged[rows].sum())):
             reasons[explanation.row - start] = plain(findings.reason(explanation))
             columns[explanation.row - start] = explanation.column or ""
         for row in ranking.noted[rows].nonzero()[0].tolist():

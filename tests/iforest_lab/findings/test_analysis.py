@@ -15,8 +15,9 @@ def table_of(X):
 def test_the_orders_stand_out_for_the_right_reasons():
     findings = judge(read(ORDERS), trees=1000)
     ranking = findings.ranking
+    X = ranking.seen(slice(None))
     assert ranking.scores == pytest.approx(
-        iforest.IsolationForest(1000, random_state=0).fit(ranking.X).anomaly_score(ranking.X),
+        iforest.IsolationForest(1000, random_state=0).fit(X).anomaly_score(X),
         abs=1e-12,
     )
     assert [
@@ -25,7 +26,7 @@ def test_the_orders_stand_out_for_the_right_reasons():
         "amount is 9,480.50, where most rows lie between 1,020 and 1,510.",
         "minutes is 71.5, where most rows lie between 16 and 27.",
     ]
-    assert findings.agreement(16) == "far out; 10 of 10 forests flag its score"
+    assert findings.agreement(16) == "flagged as far out; by score alone, 10 of 10 forests flag it"
     for feature in ranking.features:
         _, low, high, _ = feature.usual_for(0)
         assert ((low <= feature.known) & (feature.known <= high)).mean() >= 0.9
@@ -45,7 +46,7 @@ def test_a_gap_is_scored_as_the_median_and_noted_and_is_never_the_reason():
     ranking = findings.ranking
     assert list(findings.order.rows[:2]) == [16, 29]
     assert list(np.flatnonzero(ranking.noted)) == [3, 8, 16, 21, 29, 33]
-    assert ranking.X[3, 0] == np.nanmedian(ranking.features[0].known)
+    assert ranking.seen(slice(None))[3, 0] == np.nanmedian(ranking.features[0].known)
     assert "amount is missing" in findings.note(3)
 
     # Between two crowds, the median itself is the oddest place to be.
@@ -94,3 +95,19 @@ def test_extreme_scales_are_told_and_drawn(scale):
     for tab in "columns", "replay":
         lab.handle("set", "tab", tab)
         assert "nan" not in html(lab).lower().replace("finan", "")
+
+
+@pytest.mark.parametrize("header", ["rownames", ""])
+def test_a_name_is_preferred_to_r_s_numbering(header):
+    lines = [f"{i + 1},{name},{i * i % 17}" for i, name in enumerate("ABCDEFGHIJKL")]
+    assert judge(read("\n".join([f"{header},animal,mass", *lines]))).names[2] == "C"
+
+
+def test_a_rare_yes_is_not_put_down_to_another_column():
+    random = np.random.default_rng(0)
+    X = np.c_[random.random(500) < 0.07, random.normal(size=(500, 2)).round(2)]
+    findings = judge(table_of(X))
+    reasons = map(findings.reason, findings.explanations(np.flatnonzero(X[:, 0])))
+    told = [words(reason) for reason in reasons if words(reason).startswith("column 1 is 1")]
+    assert len(told) > 10
+    assert not [reason for reason in told if "most rows with" in reason]

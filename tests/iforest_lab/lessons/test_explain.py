@@ -8,7 +8,7 @@ from iforest_lab.tables import sample
 from iforest_lab.tables.limits import Limits
 from iforest_lab.ui import links
 from tests.iforest_lab.files import HEADER, LINES, ORDERS, opened, upload
-from tests.iforest_lab.visits import html, settle, start, status, visit
+from tests.iforest_lab.visits import html, settle, start, status, visit, words
 
 
 def test_the_line_never_refits_and_an_edit_never_changes_the_table():
@@ -19,8 +19,8 @@ def test_the_line_never_refits_and_an_edit_never_changes_the_table():
     lab.handle("edit", 7, "25")
     assert lab.lesson.ranking is ranking
     assert lab.lesson.findings.count == 3
-    assert ranking.X[sample.SLOW, -1] == 148
-    edited = np.r_[ranking.X[sample.SLOW, :-1], 25]
+    assert ranking.seen(slice(None))[sample.SLOW, -1] == 148
+    edited = np.r_[ranking.seen(slice(None))[sample.SLOW, :-1], 25]
     assert lab.lesson.shown.score == pytest.approx(ranking.forest.anomaly_score(edited)[0])
     above = np.delete((ranking.scores > lab.lesson.shown.score) | (ranking.excess > 0), sample.SLOW)
     assert lab.lesson.findings.rank(lab.lesson.shown) == 1 + above.sum()
@@ -46,7 +46,7 @@ def test_a_refused_file_leaves_the_table_and_an_option_settles_a_doubt():
         assert len(upload(lab, "bad.csv", data).notices) == 1
         assert status(lab) == before
     lab.handle("set", "decimal", "comma")
-    assert settle(lab).lesson.ranking.X[0, 0] == 1234
+    assert settle(lab).lesson.ranking.seen(slice(None))[0, 0] == 1234
 
     lab.handle("begin_upload", "huge.csv", 201_000_000)
     assert [notice.key for notice in lab.notices] == ["file.too_many.megabytes"]
@@ -187,3 +187,14 @@ def test_another_reading_keeps_the_chosen_columns_row_and_line():
 def test_a_small_table_does_not_shrink_the_top_for_the_next():
     lab = upload(visit("lesson=explain&trees=10"), "t.csv", b"x\n1\n5\n90\n")
     assert (lab.lesson.top, upload(lab, "orders.csv", ORDERS.encode()).lesson.top) == (3, 10)
+
+
+def test_a_flag_that_no_forest_gives_is_accounted_for():
+    lab, why = visit("lesson=explain&table=payments"), "flagged even if no forest flags it"
+    findings = lab.lesson.findings
+    row = next(row for row in findings.ranking.far_rows if not findings.votes(row))
+    lab.handle("choose", int(row))
+    assert "flagged as far out; by score alone, 0 of 10 forests flag it" in words(html(lab))
+    assert why in words(html(lab))
+    lab.handle("set", "page", "5")
+    assert why not in words(html(lab))
