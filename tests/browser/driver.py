@@ -35,10 +35,10 @@ def running(*command, **popen):
 
 
 @contextmanager
-def hosting(folder):
+def hosting(folder, handler=SimpleHTTPRequestHandler):
     """Serve plain files on loopback, and give the address."""
 
-    class Files(SimpleHTTPRequestHandler):
+    class Files(handler):
         def log_message(self, *_):
             pass
 
@@ -50,13 +50,15 @@ def hosting(folder):
             server.shutdown()
 
 
-def launch(playwright):
-    """Whichever Chromium or Chrome this machine has, or None."""
+def launch(playwright, profile=None):
+    """Whichever Chromium or Chrome this machine has, or None. With a profile, its one context."""
     # The headless shell draws the same pages for two thirds of the work.
     names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"
     paths = filter(None, [os.environ.get("CHROMIUM"), *map(shutil.which, names)])
     for options in [*({"executable_path": path} for path in paths), {"channel": "chrome"}, {}]:
         try:
+            if profile:
+                return playwright.chromium.launch_persistent_context(profile, **options)
             return playwright.chromium.launch(**options)
         except Error:
             continue

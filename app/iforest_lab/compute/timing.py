@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +17,14 @@ _WORK_PER_STEP = 1 << 27  # rows x (trees x levels + columns), weighted by cost:
 RUNS = 3
 # The thread's own processor time leaves out whatever else the machine is doing. A browser has no
 # such clock, and that of Windows ticks only every 16 ms.
+_clock: Callable[[], float]
 _clock = time.perf_counter if sys.platform in ("emscripten", "win32") else time.thread_time
+
+
+def stop_the_clock() -> None:
+    """From now on every time is NaN, since what is measured here will be shown somewhere else."""
+    global _clock
+    _clock = partial(float, "nan")
 
 
 def timed[T](steps: Steps[T]) -> Steps[tuple[T, float]]:

@@ -34,7 +34,7 @@ def feasible(rows: int) -> tuple[str, ...]:
     return METHODS if rows <= _MOST_FOR_DISTANCES else METHODS[:1]
 
 
-@cached_steps(256)
+@cached_steps(256, is_timed=True)
 def run(name: str, method: str, rows: int, seed: int) -> Steps[Result]:
     """The method on at most this many rows of a set."""
     X, is_anomaly = yield from sampled(name, rows, seed)

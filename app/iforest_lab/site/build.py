@@ -1,91 +1,125 @@
-"""Writing the site."""
+"""Writing the site: `index.html`, a service worker, and a folder that is named after the build."""
 
+import hashlib
+import json
 import shutil
 import tempfile
-import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+import iforest_assets
 from iforest_assets import palette
 from iforest_lab.lessons import CURRICULUM
-from iforest_lab.messages import RefusalError, preferences
-from iforest_lab.site import parts
+from iforest_lab.messages import RefusalError, preferences, say
+from iforest_lab.site import packing, parts, prepared
 from iforest_lab.ui import page
+from iforest_lab.ui.answers import to_json
 from iforest_lab.ui.templates import render
 
 MARKER = ".nojekyll"  # or GitHub Pages would process the files
 OURS = "iforest", "iforest_lab", "iforest_assets"
-_UNUSED_FOLDERS = {"tests", "__pycache__", "bin", "f2py", "include", "sampledata", "testing"}
-_UNUSED_PATHS = (
-    # These need a server or a terminal, and are free to use what is new in Python 3.15.
-    "iforest_lab/__main__.py",
-    "iforest_lab/cli",
-    "iforest_lab/homework",
-    "iforest_lab/serving",
-    "iforest_assets/static/fonts/inter",
-    "iforest_assets/static/fonts/source",
-)
-_UNUSED_SUFFIXES = {".pyi", ".pyd", ".ts", ".map", ".a", ".png", ".gif", ".ico", ".pxd", ".less"}
+BUILDS = "lab-" + "[0-9a-f]" * 12
+_STATIC = "fonts/*", "notes/*", "document.css", "fonts.css", "icon.svg", "site/worker.js"
+_PYTHON = "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "packages"  # as needed
+_WORDS = "name", "starting", "failed", "not_fetched", "from_file", "sandboxed", "no_scripts"
 
 
 def build(folder: Path) -> None:
-    """Nothing is written to the folder until every part has been fetched."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / "python.zip").exists():
+    """Nothing is written to the folder until every part has been made."""
+    earlier = [*folder.glob(BUILDS), *folder.glob("python.zip")]  # the latter from release 0.1.0
+    if folder.exists() and any(folder.iterdir()) and not earlier:
         raise RefusalError("site.not_empty", folder=str(folder))
     parts.require_node()
-    with tempfile.TemporaryDirectory() as name:
-        site, packages = Path(name, "site"), Path(name, "packages")
-        shutil.copytree(str(files("iforest_assets") / "static"), site / "assets")
-        parts.fetch_runtime(Path(name), site / "pyodide")
-        parts.fetch_packages(packages)
-        for name, script in page.scripts(CURRICULUM).items():
-            (site / "assets" / name).write_bytes(script)
-        _pack(packages, site)
-        (site / "index.html").write_text(_index(site), encoding="utf-8")
-        (site / MARKER).touch()
-        shutil.copytree(site, folder, dirs_exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as threads:
+        lab = Path(scratch, "lab")
+        _add_page(lab)
+        python = threads.submit(_add_python, Path(scratch), lab)
+        for name, story in prepared.stories():
+            if python.done():
+                python.result()  # If it has failed, there is no use in going on.
+            packing.write(lab / "stories" / name, to_json(story).encode())
+        python.result()
+        _publish(lab, folder, earlier)
 
 
-def _pack(packages: Path, site: Path) -> None:
-    """Zip up what Python needs, and its standard library, as bytecode."""
+def _add_page(lab: Path) -> None:
+    static = Path(str(iforest_assets.ROOT / "static"))
+    for file in [file for pattern in _STATIC for file in static.glob(pattern)]:
+        (target := lab / file.relative_to(static)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)
+    scripts = page.scripts(CURRICULUM)
+    (lab / "lab.js").write_bytes(scripts["lab.js"])
+    packing.write(lab / "bokeh.js", scripts["bokeh.js"])
+
+
+def _add_python(scratch: Path, lab: Path) -> None:
+    """Pyodide and the packages, and each lesson's opening as they draw it."""
+    runtime, packages, standard = scratch / "pyodide", scratch / "packages", scratch / "standard"
+    parts.fetch_runtime(scratch, runtime)
+    parts.fetch_packages(packages)
     for package in OURS:
         shutil.copytree(str(files(package)), packages / package)
     (packages / "iforest_lab" / "__init__.py").write_text("")  # It offers only `serving`.
     about = packages / f"iforest_lab-{version('iforest-lab')}.dist-info"
     about.mkdir()
     (about / "METADATA").write_text(f"Name: iforest-lab\nVersion: {version('iforest-lab')}\n")
-    for file in list(packages.rglob("*")):
-        if file.is_file() and _is_unused(file.relative_to(packages)):
-            file.unlink()
+    shutil.unpack_archive(runtime / "python_stdlib.zip", standard)
+    packing.remove(packages, packing.UNUSED_IN_PACKAGES)
+    parts.precompile(runtime, scratch)
+    packing.remove(standard, packing.UNUSED_IN_STANDARD_LIBRARY)
+    # Python starts on as little as it can, while the rest is on its way.
+    to_start = (scratch / "started_with").read_text().split()
+    for module in list(standard.iterdir()):
+        if module.stem not in to_start:
+            module.move_into(packages)
 
-    standard = packages.with_name("standard")
-    shutil.unpack_archive(site / "pyodide" / "python_stdlib.zip", standard)
-    parts.precompile(site / "pyodide", packages.parent)
-    for folder, target in (packages, "python.zip"), (standard, "pyodide/python_stdlib.zip"):
-        with zipfile.ZipFile(site / target, "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
-                archive.write(file, file.relative_to(folder))
+    for key, openings in packing.files_in(scratch / "openings").items():
+        packing.write(lab / "openings" / key, openings)
+    for name in "pyodide.asm.mjs", "pyodide.asm.wasm":
+        packing.write(lab / "python" / name, (runtime / name).read_bytes())
+    packing.write(lab / "python" / "python_stdlib.zip", packing.zipped(standard))
+    packing.write(lab / "python" / "packages", packing.joined(packages), for_python=True)
+    # A stock nginx does not know that `.mjs` is JavaScript.
+    shutil.copyfile(runtime / "pyodide.mjs", lab / "python" / "pyodide.js")
+    lock = json.loads((runtime / "pyodide-lock.json").read_bytes()) | {"packages": {}}
+    (lab / "python" / "lock.js").write_text(f"export default {json.dumps(lock)}")
 
 
-def _is_unused(path: Path) -> bool:
-    return bool(
-        _UNUSED_FOLDERS.intersection(path.parts[:-1])
-        or path.as_posix().startswith(_UNUSED_PATHS)
-        or path.suffix in _UNUSED_SUFFIXES
-        or path.name == "RECORD"
+def _publish(lab: Path, folder: Path, earlier: list[Path]) -> None:
+    """Each build has addresses of its own, so no cache on the way can mix two of them."""
+    made, keeper = packing.files_in(lab), iforest_assets.read("static/site/service_worker.js")
+    digest = hashlib.sha256(b"".join([*made.values(), (_index(lab, "") + keeper).encode()]))
+    name = f"lab-{digest.hexdigest()[:12]}"
+    # A story is only for the wait while Python downloads.
+    kept = [f"{name}/{file}" for file in made if not file.startswith("stories/")]
+    shutil.copytree(lab, folder / name, dirs_exist_ok=True)
+    (folder / "index.html").write_text(_index(lab, name), encoding="utf-8")
+    (folder / "service_worker.js").write_text(
+        f"const BUILD = {json.dumps(name)}\nconst FILES = {json.dumps(kept)}\n\n{keeper}",
+        encoding="utf-8",
     )
+    (folder / MARKER).touch()
+    for old in set(earlier) - {folder / name}:
+        shutil.rmtree(old) if old.is_dir() else old.unlink()
 
 
-def _index(site: Path) -> str:
-    """It holds each lesson's question in each language, to show while Python starts."""
-    asks = {key: CURRICULUM.new_lesson(key).ASKS for key in CURRICULUM.keys}
-    previews = {}
+def _index(lab: Path, name: str) -> str:
+    words = {}
     for lang in preferences.LANGUAGES:
         with preferences.using(preferences.Preferences(lang)):
-            previews[lang] = {
-                key: render("site/preview.html", key=key, asks=asks[key]) for key in asks
+            words[lang] = {word: say(f"lab.{word}") for word in _WORDS} | {
+                "dir": say("language.direction"),
+                "titles": {key: say(f"{key}.title") for key in CURRICULUM.keys},
             }
-    size = (site / "python.zip").stat().st_size
-    dark = palette.css_variables("dark")
-    return render("site/index.html", previews=previews, size=size, dark=dark)
+    about = {
+        "folder": name,
+        "python": [(part, (lab / "python" / f"{part}.pack").stat().st_size) for part in _PYTHON],
+        "links": prepared.lessons_by_link(),
+        "choices": list(preferences.CHOICES.items()),
+        "story": prepared.STORY,
+        "dark": palette.css_variables("dark"),
+        "words": words,
+    }
+    return render("site/index.html", about=about, folder=name, words=words)

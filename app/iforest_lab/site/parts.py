@@ -68,14 +68,21 @@ def precompile(runtime: Path, folder: Path) -> None:
     script = """
         process.on("uncaughtException", (error) => process.exit(console.error(error.message) ?? 1))
         globalThis.XMLHttpRequest = class {}
-        const python = await (await import(process.argv[1])).loadPyodide()
+        const python = await (await import(process.argv[1])).loadPyodide({
+            env: { PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1" }, // for smaller bytecode
+        })
         python.mountNodeFS("/folder", process.argv[2])
-        python.pyimport("sys").path.append("/folder/packages")
+        const modules = python.runPython("import sys; ' '.join(sys.modules)")
+        python.FS.writeFile("/folder/started_with", modules)
+        const [packages] = python.pyimport("site").getsitepackages()
+        python.mountNodeFS(packages, `${process.argv[2]}/packages`)
         python.pyimport("iforest_lab.site.precompile").precompile("/folder")
         process.exit()
     """
     arguments = (runtime / "pyodide.mjs").as_uri(), str(folder)
-    _run("Compiling Python", [_find("node"), "--input-type=module", "--eval", script, *arguments])
+    _run(
+        "Drawing the lessons", [_find("node"), "--input-type=module", "--eval", script, *arguments]
+    )
 
 
 def _find(program: str) -> str:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from jinja2 import FileSystemBytecodeCache
 from markupsafe import Markup
 
 from iforest_lab.messages import preferences
@@ -20,6 +21,11 @@ _templates = environment(
     languages={code: own_name(code) for code in preferences.LANGUAGES},
     terms=list(catalogue("en")["glossary"]),
 )
+
+
+def keep_compiled_in(folder: str) -> None:
+    """For the static site, where compiling a template would take longer than all the rest."""
+    _templates.bytecode_cache = FileSystemBytecodeCache(folder)
 
 
 def render(name: str, /, **values: object) -> str:

@@ -1,5 +1,6 @@
 """What the page says about the paper's figures and the live ones."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from markupsafe import Markup
 from iforest_lab import sets
 from iforest_lab.lessons.benchmark.state import Benchmark
 from iforest_lab.lessons.shared.real_data_text import RealDataText
-from iforest_lab.lessons.shared.staged import counted, while_asking
+from iforest_lab.lessons.shared.staged import counted, measured, while_asking
 from iforest_lab.messages import number, percent, say
 from iforest_lab.paper.methods import METHODS, Result
 
@@ -111,11 +112,12 @@ class BenchmarkText(RealDataText[Benchmark]):
         return "retry" if job and job.result else "download"
 
     def time(self, result: Result) -> Markup:
-        return say("practice.ms", ms=number(1000 * result.seconds, 0))
+        return say("practice.ms", ms=measured(1000 * result.seconds, 0))
 
     def share_of_longest_time(self, result: Result) -> float:
         """As a percentage."""
-        return round(100 * result.seconds / max(r.seconds for r in self.results.values()), 1)
+        share = result.seconds / max(r.seconds for r in self.results.values())
+        return 0 if math.isnan(share) else round(100 * share, 1)
 
     @property
     def roc_plot(self) -> Markup:
@@ -131,6 +133,7 @@ class BenchmarkText(RealDataText[Benchmark]):
     ) -> list[Cell]:
         """The best is the shortest time or the greatest AUC, as far as the digits shown tell."""
         by_auc = self.lesson.show == "auc"
+        figures = {method: value for method, value in figures.items() if not math.isnan(value)}
 
         def decimals(value: float) -> int:
             return 2 if by_auc or 0.01 <= value < 100 else 0 if value >= 100 else 3

@@ -59,6 +59,12 @@ def shade(method: str, scores: Floats) -> Floats:
     return np.interp(np.log(scores), np.log(CODISP_SCALE), [theme.SCORE_LOW, theme.SCORE_HIGH])
 
 
+def _coarse(shades: Floats) -> Floats:
+    """In the same bands of colour, but so few values that the static site can store the map."""
+    step = theme.SCORE_BAND / 16
+    return theme.SCORE_LOW + step * (np.floor((shades - theme.SCORE_LOW) / step) + 0.5)
+
+
 @cached_steps(_KEPT)
 def picture(method: str, shape: str, seed: int) -> Steps[Picture]:
     """One forest's map."""
@@ -68,7 +74,7 @@ def picture(method: str, shape: str, seed: int) -> Steps[Picture]:
         scores = score_map(model, FRAME)
     else:
         scores = yield from sampled_map(model.anomaly_score, FRAME)
-    return Picture(read_only(shade(method, scores)), model.anomaly_score(PLACES[shape]))
+    return Picture(read_only(_coarse(shade(method, scores))), model.anomaly_score(PLACES[shape]))
 
 
 def real_rows(name: str, seed: int) -> Labelled:

@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from iforest_lab.lessons.settings.state import Settings
 from iforest_lab.lessons.shared.real_data_text import RealDataText
-from iforest_lab.lessons.shared.staged import counted, while_asking
+from iforest_lab.lessons.shared.staged import counted, measured, while_asking
 from iforest_lab.messages import number, say, trimmed
 
 
 def milliseconds(ms: float) -> str:
-    return number(ms, 1 if ms < 10 else 0)
+    return measured(ms, 1 if ms < 10 else 0)
 
 
 class SettingsText(RealDataText[Settings]):

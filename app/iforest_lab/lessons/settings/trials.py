@@ -26,7 +26,7 @@ class Trial(NamedTuple):
     seconds: float
 
 
-@cached_steps(4096)
+@cached_steps(4096, is_timed=True)
 def trial(name: str, train: str, trees: int, psi: int, seed: int) -> Steps[Trial]:
     """Every row is scored, whichever rows the forest grew on."""
     X, is_anomaly = sets.load(name)

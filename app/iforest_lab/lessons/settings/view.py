@@ -64,7 +64,7 @@ class SettingsView:
             x = np.log2(list(curve))
             mean, low, high, ms = np.reshape(list(curve.values()), (-1, 4)).T
             quality.append(Curve(x, mean, (low, high)))
-            times.append(Curve(x, ms))
+            times.append(Curve(x[~np.isnan(ms)], ms[~np.isnan(ms)]))
         name, at = label(f"settings.axis.{lesson.dial}"), float(np.log2(lesson.value))
         stops = lesson.STOPS[lesson.dial]
         ticks = log_ticks(stops if lesson.dial == "trees" else stops[::2])

@@ -1,11 +1,12 @@
 """A lesson whose question is about one experiment, which a guess then runs."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from markupsafe import Markup
 
-from iforest_lab.messages import say, trimmed
+from iforest_lab.messages import number, say, trimmed
 from iforest_lab.ui.lesson import Lesson, action
 
 
@@ -31,6 +32,11 @@ def while_asking(lesson: StagedLesson) -> Iterator[Markup]:
     """The sentences under the picture, which explain the question's terms."""
     yield say(f"{lesson.key}.predict.terms")
     yield say("lab.guess_first")
+
+
+def measured(time: float, decimals: int) -> str:
+    """A result that the static site has stored has no time, until the visitor's own is in."""
+    return "…" if math.isnan(time) else number(time, decimals)
 
 
 def counted(noun: str, count: int) -> Markup:

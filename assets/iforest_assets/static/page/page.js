@@ -79,7 +79,6 @@ class Page {
   ask(action, args, slot = null) {
     const lesson = ALWAYS_ALLOWED.includes(action) || this.tours.takes(action) ? null : this.lesson
     if (slot && this.waiting.at(-1)?.slot === slot) this.waiting.pop()
-    if (!this.send && !UNASKED.includes(action)) toast(this.root, this.content.frame.starting)
     return new Promise((answered) => {
       this.waiting.push({ action, arguments: args, lesson, slot, answered })
       this.sendNext()
@@ -88,6 +87,7 @@ class Page {
 
   sendNext() {
     const { working } = this.content
+    if (!this.send && !this.out) this.whileStarting()
     if (this.send && !this.out) {
       this.out = this.waiting.shift() ?? (working && !this.pause ? WORK : null)
       if (this.out) this.send({ action: this.out.action, arguments: this.out.arguments, lesson: this.out.lesson })
@@ -95,6 +95,11 @@ class Page {
     }
     this.root.ariaBusy = this.waiting.length > 0 || ![null, WORK].includes(this.out)
     this.root.dataset.working = working
+  }
+
+  // The static site puts something else here, since it has some answers ready.
+  whileStarting() {
+    if (this.waiting.some(({ action }) => !UNASKED.includes(action))) toast(this.root, this.content.frame.starting)
   }
 
   // An answer has only the fields that have changed: see ui/answers.py.

@@ -90,7 +90,7 @@ class Plots {
 
 // Someone else's Panel page has it already.
 function loadBokeh() {
-  return window.Bokeh ?? (loadBokeh.loading ??= new Promise((onload, onerror) => {
+  return window.Bokeh ?? window.site?.loadBokeh() ?? (loadBokeh.loading ??= new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src: "assets/bokeh.js", onload, onerror }))
   }))
 }

@@ -1,5 +1,7 @@
 // What lies around the page: the lab's own document, or someone else's, which must be left alone.
 
+const ASSETS = window.site?.folder ?? "assets" // Each build of the static site has its own.
+
 class OwnDocument {
   link = new Link()
 
@@ -48,9 +50,9 @@ class OwnDocument {
 
   // The @font-face rules, with the fonts inside them.
   async fonts() {
-    let rules = await (await fetch("assets/fonts.css")).text()
+    let rules = await (await fetch(`${ASSETS}/fonts.css`)).text()
     for (const path of new Set(rules.match(/fonts\/[\w.-]+/g))) {
-      const font = await (await fetch(`assets/${path}`)).blob()
+      const font = await (await fetch(`${ASSETS}/${path}`)).blob()
       rules = rules.replaceAll(path, `data:font/woff2;base64,${await base64(font)}`)
     }
     return rules

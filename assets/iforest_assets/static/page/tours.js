@@ -71,7 +71,7 @@ class Tours {
 Object.assign(TOOLS, {
   notes({ root, tours }, button) {
     tours.close()
-    const opened = open(`assets/notes/index.html#${tours.name}`, tours.name, "popup,width=900,height=640")
+    const opened = open(`${ASSETS}/notes/index.html#${tours.name}`, tours.name, "popup,width=900,height=640")
     if (!opened) toast(root, button.dataset.blocked, 8000)
   },
 

@@ -1,31 +1,53 @@
 // Python runs here, so that the page stays alive while it works. See site/bridge.py.
 
-import { loadPyodide } from "../../pyodide/pyodide.mjs"
+import lockFileContents from "../python/lock.js"
+import { loadPyodide } from "../python/pyodide.js"
 
+const parts = {} // The page downloads them, since this thread is often too busy to.
+const part = (name) => (parts[name] ??= Promise.withResolvers())
 let bridge
 
-onmessage = ({ data }) => {
-  if (data.request) bridge.answer(data.request).then((answer) => postMessage({ answer }))
-  else start(data).catch((error) => postMessage({ error: String(error) }))
+// Pyodide asks for its own parts by name. Nothing else can be fetched from here.
+globalThis.fetch = async (address) => {
+  const packed = await part(String(address).split("/").at(-1)).promise
+  const content = packed.stream().pipeThrough(new DecompressionStream("gzip"))
+  return new Response(content, { headers: { "Content-Type": "application/wasm" } })
 }
 
-async function start({ query, bytes }) {
-  const [python, packages] = await Promise.all([loadPyodide(), download("../../python.zip", bytes)])
-  postMessage({ progress: 0.6 })
-  python.unpackArchive(packages, "zip", { extractDir: python.sitePackages })
-  python.pyimport("numpy")
-  postMessage({ progress: 0.8 })
-  bridge = python.pyimport("iforest_lab.site.bridge").Bridge(query)
-  postMessage({ first: bridge.first() })
+onmessage = async ({ data: { query, name, packed, replay, request } }) => {
+  try {
+    if (name) part(name).resolve(packed)
+    if (replay) (await bridge).replay(replay)
+    if (request) postMessage({ answer: await (await bridge).answer(request) })
+    if (query !== undefined) await (bridge = start(query)).then(() => postMessage({ isReady: true }))
+  } catch (error) {
+    postMessage({ error: String(error) })
+  }
 }
 
-async function download(path, bytes) {
-  let received = 0
-  const counter = new TransformStream({
-    transform(piece, next) {
-      postMessage({ progress: (0.5 * (received += piece.length)) / bytes })
-      next.enqueue(piece)
-    },
+async function start(query) {
+  const script = new Blob([await (await fetch("pyodide.asm.mjs")).blob()], { type: "text/javascript" })
+  const python = await loadPyodide({
+    indexURL: "./",
+    lockFileContents,
+    createPyodideModule: (await import(URL.createObjectURL(script))).default,
+    env: { PYTHONOPTIMIZE: "2" }, // The bytecode has no docstrings, and NumPy must be told.
   })
-  return new Response((await fetch(path)).body.pipeThrough(counter)).arrayBuffer()
+  await install(python, (await part("packages").promise).arrayBuffer())
+  return python.pyimport("iforest_lab.site.bridge").start(query)
+}
+
+// See `joined` in site/packing.py.
+async function install({ FS, pyimport, toPy }, packed) {
+  const given = toPy(await packed)
+  const unpacked = pyimport("compression.zstd").decompress(given)
+  const bytes = unpacked.toJs()
+  for (const copy of [given, unpacked]) copy.destroy()
+  const [sitePackages] = pyimport("site").getsitepackages()
+  let at = bytes.indexOf(10) + 1
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+    const path = `${sitePackages}/${name}`
+    if (!FS.analyzePath(path).parentExists) FS.mkdirTree(path.slice(0, path.lastIndexOf("/")))
+    FS.writeFile(path, bytes.subarray(at, (at += size)), { canOwn: true })
+  }
 }
