@@ -25,8 +25,8 @@ BYTES_A_SECOND = 20e6 / 8
 HEAVY = "settings", "family", "benchmark", "subsample", "explain"
 HEAVY_BEFORE = HEAVY[:2]  # in 0.1.0
 
-# Both releases' pages, timed by their own clock. A lesson's opening state has no work left to do,
-# or else is a picture that was drawn with all of it done.
+# Both releases' pages, timed by their own clock. In 0.1.0 a lesson's opening state is there when its
+# work is done. Now its first picture is that state, but for any times that are still to be measured.
 WATCH = """{
     const views = () => (window.Bokeh?.index ? [...Bokeh.index.all_views()] : [])
     const lab = () => [document.getElementById("lab")?.shadowRoot, ...views().map((v) => v.shadow_el)]
@@ -40,8 +40,8 @@ WATCH = """{
     const when = (holds) => new Promise(function look(resolve) {
         requestAnimationFrame(() => (holds() ? resolve(performance.now() / 1000) : look(resolve)))
     })
-    const finished = (key) => when(() => hasPicture(key) && (window.site || isAnswered())
-        && lab().dataset.working === "false")
+    const isIdle = () => isAnswered() && lab().dataset.working === "false"
+    const finished = (key) => when(() => hasPicture(key) && (window.site || isIdle()))
     window.timed = {
         finished,
         async press(key) {
@@ -53,9 +53,7 @@ WATCH = """{
             const start = performance.now() / 1000
             const detail = { action: "visit", arguments: [key] }
             dispatchEvent(new CustomEvent("lab-request", { detail }))
-            const times = [await finished(key), await when(isAnswered)]
-            await when(() => lab().dataset.working === "false")
-            return times.map((time) => time - start)
+            return [await finished(key), await when(isIdle)].map((time) => time - start)
         },
     }
 }"""
@@ -112,7 +110,7 @@ def measure(playwright, folder, is_old):
                         for heavy in HEAVY_BEFORE if is_old else HEAVY:
                             shown, live = page.evaluate("(key) => timed.visit(key)", heavy)
                             figures[f"`{heavy}` by the navigation: opening state, s"] = shown
-                            figures[f"`{heavy}` by the navigation: drawn by Python, s"] = live
+                            figures[f"`{heavy}` by the navigation: Python's work done, s"] = live
                     page.close()
         for key in () if is_old else HEAVY:
             with tempfile.TemporaryDirectory() as profile, launch(playwright, profile) as browser:
@@ -124,7 +122,7 @@ def measure(playwright, folder, is_old):
 def target(row):
     if "MB" in row:
         return 12
-    if "drawn by Python" in row:
+    if "work done" in row:
         return ""
     picture, button = (0.5, 2.5) if row.startswith("Second") else (1, 7)
     return button if "button" in row else picture

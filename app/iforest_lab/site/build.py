@@ -28,8 +28,7 @@ _WORDS = "name", "starting", "failed", "not_fetched", "from_file", "sandboxed", 
 
 def build(folder: Path) -> None:
     """Nothing is written to the folder until every part has been made."""
-    earlier = [*folder.glob(BUILDS), *folder.glob("python.zip")]  # the latter from release 0.1.0
-    if folder.exists() and any(folder.iterdir()) and not earlier:
+    if folder.exists() and any(folder.iterdir()) and not _builds_in(folder):
         raise RefusalError("site.not_empty", folder=str(folder))
     parts.require_node()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as threads:
@@ -41,7 +40,12 @@ def build(folder: Path) -> None:
                 python.result()  # If it has failed, there is no use in going on.
             packing.write(lab / "stories" / name, to_json(story).encode())
         python.result()
-        _publish(lab, folder, earlier)
+        publish(lab, folder)
+
+
+def _builds_in(folder: Path) -> set[Path]:
+    """Release 0.1.0 had no folder for each build, and is known by its `python.zip`."""
+    return {*folder.glob(BUILDS), *folder.glob("python.zip")}
 
 
 def _add_page(lab: Path) -> None:
@@ -87,13 +91,12 @@ def _add_python(scratch: Path, lab: Path) -> None:
     (lab / "python" / "lock.js").write_text(f"export default {json.dumps(lock)}")
 
 
-def _publish(lab: Path, folder: Path, earlier: list[Path]) -> None:
+def publish(lab: Path, folder: Path) -> None:
     """Each build has addresses of its own, so no cache on the way can mix two of them."""
     made, keeper = packing.files_in(lab), iforest_assets.read("static/site/service_worker.js")
     digest = hashlib.sha256(b"".join([*made.values(), (_index(lab, "") + keeper).encode()]))
     name = f"lab-{digest.hexdigest()[:12]}"
-    # A story is only for the wait while Python downloads.
-    kept = [f"{name}/{file}" for file in made if not file.startswith("stories/")]
+    kept = [f"{name}/{file}" for file in made]
     shutil.copytree(lab, folder / name, dirs_exist_ok=True)
     (folder / "index.html").write_text(_index(lab, name), encoding="utf-8")
     (folder / "service_worker.js").write_text(
@@ -101,7 +104,7 @@ def _publish(lab: Path, folder: Path, earlier: list[Path]) -> None:
         encoding="utf-8",
     )
     (folder / MARKER).touch()
-    for old in set(earlier) - {folder / name}:
+    for old in _builds_in(folder) - {folder / name}:
         shutil.rmtree(old) if old.is_dir() else old.unlink()
 
 

@@ -5,6 +5,8 @@ const create = (tag, properties) => Object.assign(document.createElement(tag), p
 const PARSED = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
 
 class Site {
+  query = location.search // as it was before the page rewrote it
+
   constructor(about) {
     const query = new URLSearchParams(location.search)
     const lang = Object.hasOwn(about.words, query.get("lang")) ? query.get("lang") : "en"
@@ -28,14 +30,15 @@ class Site {
 
   async start(lesson) {
     const { prepared } = this
-    const isStory = prepared.lesson === prepared.story
-    const opening = prepared.lesson && prepared.opening()
+    const hasPlots = prepared.lesson && prepared.lesson !== prepared.story
+    const opened = Promise.all([prepared.lesson && prepared.opening(), PARSED])
     // Python's download waits for what the picture needs.
-    const needed = prepared.lesson && (isStory ? opening.then(() => prepared.storyBook).catch(() => {}) : this.bokehAddress())
-    await PARSED
+    const needed = Promise.allSettled([hasPlots ? this.bokehAddress() : prepared.lesson && prepared.storyBook])
+    if (hasPlots) this.loadBokeh().catch((error) => this.fail(error))
+    const [opening] = await opened
     Object.assign(byId("loading"), { hidden: false, ariaLabel: this.words.starting })
     if (!window.openLab) throw new Unfetched("lab.js")
-    if (opening) this.show(await opening)
+    if (opening) this.show(opening)
     else this.showTitle(lesson)
     await needed
     await this.startPython()
@@ -48,12 +51,12 @@ class Site {
   }
 
   get page() {
-    if (!this.opened) {
-      const page = (this.opened = openLab())
+    if (!this.openPage) {
+      const page = (this.openPage = openLab())
       const acknowledge = page.whileStarting.bind(page)
       page.whileStarting = () => this.standIn(acknowledge)
     }
-    return this.opened
+    return this.openPage
   }
 
   show(answer) {
@@ -88,8 +91,6 @@ class Site {
     }
     this.worker.postMessage(message)
   }
-
-  query = location.search // as it was before the page rewrote it
 
   // One after another, so that Python starts on the first while the last is on its way.
   async startPython() {
@@ -160,7 +161,7 @@ class Site {
     if (isUnfetched && (await this.isOutdated())) return location.reload()
     await PARSED
     byId("loading").hidden = true
-    byId("starting")?.lastElementChild.remove()
+    byId("starting")?.querySelector("h1 + p")?.remove()
     Object.assign(byId("disconnected"), { hidden: false, innerHTML: this.words[isUnfetched ? "not_fetched" : "failed"] })
     console.error(error)
   }

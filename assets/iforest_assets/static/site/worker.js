@@ -44,10 +44,13 @@ async function install({ FS, pyimport, toPy }, packed) {
   const bytes = unpacked.toJs()
   for (const copy of [given, unpacked]) copy.destroy()
   const [sitePackages] = pyimport("site").getsitepackages()
+  const folders = new Set()
   let at = bytes.indexOf(10) + 1
   for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
     const path = `${sitePackages}/${name}`
-    if (!FS.analyzePath(path).parentExists) FS.mkdirTree(path.slice(0, path.lastIndexOf("/")))
+    const folder = path.slice(0, path.lastIndexOf("/"))
+    if (!folders.has(folder)) FS.mkdirTree(folder)
+    folders.add(folder)
     FS.writeFile(path, bytes.subarray(at, (at += size)), { canOwn: true })
   }
 }
