@@ -66,7 +66,7 @@ def remove(folder: Path, patterns: Collection[str]) -> None:
 
 def write(path: Path, content: bytes, for_python: bool = False) -> None:
     """Python can unpack Zstandard, which is a quarter smaller. Not every browser can."""
-    packed = zstd.compress(content, 19) if for_python else gzip.compress(content, 9, mtime=0)
+    packed = zstd.compress(content, 17) if for_python else gzip.compress(content, 9, mtime=0)
     path.parent.mkdir(exist_ok=True)
     path.with_name(f"{path.name}.pack").write_bytes(packed)
 
