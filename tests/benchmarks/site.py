@@ -25,18 +25,19 @@ BYTES_A_SECOND = 20e6 / 8
 HEAVY = "settings", "family", "benchmark", "subsample", "explain"
 HEAVY_BEFORE = HEAVY[:2]  # in 0.1.0
 
-# Both releases' pages, timed by their own clock. In 0.1.0 a lesson's opening state is there when its
-# work is done. Now its first picture is that state, but for any times that are still to be measured.
+# A page is timed by its own clock. In 0.1.0 a lesson's opening state is there when its work is
+# done. Now its first picture is that state, but for any times that are still to be measured.
 WATCH = """{
     const views = () => (window.Bokeh?.index ? [...Bokeh.index.all_views()] : [])
-    const lab = () => [document.getElementById("lab")?.shadowRoot, ...views().map((v) => v.shadow_el)]
+    const lab = () => [window.lab?.shadowRoot, ...views().map((view) => view.shadow_el)]
         .map((root) => root?.querySelector(".lab")).find(Boolean)
     const isDrawn = (slot) => slot.firstElementChild
         && views().some((view) => slot.contains(view.el) && view.has_finished())
     const hasPicture = (key) => lab()?.querySelector(`.stage.${key}`)
         && [...lab().querySelectorAll("[data-plot]")].filter((slot) => slot.checkVisibility({
             visibilityProperty: true })).every(isDrawn)
-    const isAnswered = () => lab().ariaBusy === "false" && (!window.site || "connected" in lab().dataset)
+    const isAnswered = () => lab().ariaBusy === "false"
+        && (!window.site || "connected" in lab().dataset)
     const when = (holds) => new Promise(function look(resolve) {
         requestAnimationFrame(() => (holds() ? resolve(performance.now() / 1000) : look(resolve)))
     })

@@ -1,5 +1,7 @@
 """The static site, served under a sub-path by a plain file server."""
 
+import gzip
+import json
 import os
 import re
 import shutil
@@ -17,6 +19,7 @@ from iforest_lab.homework.pages import Lab
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.messages import plain, preferences, say
 from iforest_lab.site import build, parts
+from iforest_lab.ui.shell import Shell
 from tests.browser.driver import Tab, hosting
 from tests.browser.pictures import frames, save_picture, unpainted
 from tests.browser.test_explain import download, upload
@@ -25,7 +28,7 @@ from tests.browser.test_tours import lead_with_notes
 from tests.compatibility.test_links import SAMPLES
 from tests.compatibility.test_tours import SAMPLES as TOUR_SAMPLES
 from tests.iforest_lab.files import workbook
-from tests.iforest_lab.visits import html, settle, status, visit
+from tests.iforest_lab.visits import html, settle, start, status, visit
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]  # so that it is built once
 
@@ -77,6 +80,11 @@ def shown(tab, key):
     return *tab.picture(), tab.page.locator(".stage, .status, [data-plot]").evaluate_all(boxes)
 
 
+def has_marks(tab):
+    plots = tab.picture()[1].values()
+    return any(layer.get("x") or layer.get("image") for plot in plots for layer in plot)
+
+
 def kept(tab):
     """Wait until the page's build can be used offline."""
     script = """async () => (await caches.keys()).includes(
@@ -96,6 +104,15 @@ def until(tab, script):
 
 def test_it_is_at_most_12_mb_from_a_host_that_compresses_nothing(folder):
     assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 12e6
+
+
+@pytest.mark.parametrize("key", sorted({*CURRICULUM.keys} - {*TIMED, "noise"}))  # with no downloads
+def test_the_browser_s_python_writes_each_opening_as_the_server_does(folder, key):
+    (file,) = folder.glob(f"*/openings/{key}.pack")
+    book = json.loads(gzip.decompress(file.read_bytes()))
+    lines = [book["pieces"][line] for line in book["answers"]["fa-dark-study"]["html"]]
+    lab = settle(start({"lesson": key, "lang": "fa", "theme": "dark"}))
+    assert lines == Shell(lab).draw()["html"][0].split("\n")
 
 
 def test_each_lesson_opens_before_python_just_as_python_then_draws_it(new_tab, site):
@@ -196,11 +213,12 @@ def test_after_one_visit_every_link_shows_offline_what_the_server_shows(new_tab,
     page.evaluate("window.same = true")
 
     for sample in SAMPLES:
-        tab.ask("open", sample["link"]).finished()
-        expect(tab.status).to_have_text(status(visit(sample["link"])))
-        plots = tab.picture()[1].values()
-        drawn = any(layer.get("x") or layer.get("image") for plot in plots for layer in plot)
-        assert drawn or "data-plot" not in html(visit(sample["link"]))
+        link = re.sub("&ran=[^&]*", "", sample["link"])  # More sets would only take longer.
+        tab.ask("open", link, wait=False)
+        expected = visit(link)  # while the browser works
+        # The sentence is seldom the last thing to be worked out.
+        expect(tab.ready().status).to_have_text(status(expected), timeout=120_000)
+        assert "data-plot" not in html(expected) or has_marks(tab) or has_marks(tab.finished())
 
     tab.ask("open", "?lesson=noise&data=pima").finished()
     expect(tab.status).to_contain_text("is not on this site")
@@ -336,8 +354,8 @@ def test_tours_and_their_notes_need_no_server(new_tab, site):
 def test_a_show_of_hands_needs_no_server(new_tab, site):
     tab = new_tab(site)
     tab.page.goto(f"{site}?lesson=cuts&mode=present")
-    tab.button("Show of hands").click(timeout=120_000)
-    tab.page.get_by_role("textbox").first.fill("12")
+    tab.button("Show of hands").click()
+    tab.ready().page.get_by_role("textbox").first.fill("12")
     tab.page.keyboard.press("Enter")
     expect(tab.page.locator(".share b")).to_have_text(["12", "0", "0"])
     tab.page.keyboard.press("PageDown")

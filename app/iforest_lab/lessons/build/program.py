@@ -30,7 +30,7 @@ def definition(name: str) -> str:
     """A function or class, without the docstring and comments that would give its lines away."""
     node = next(
         node
-        for node in ast.parse(SOURCE).body
+        for node in ast.parse(SOURCE, optimize=0).body  # The static site would drop docstrings.
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name
     )
     rows = dict(list(enumerate(SOURCE.splitlines(), 1))[node.lineno - 1 : node.end_lineno])
