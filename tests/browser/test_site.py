@@ -24,6 +24,12 @@ from tests.browser.driver import Tab, hosting
 from tests.browser.pictures import frames, save_picture, unpainted
 from tests.browser.test_explain import download, upload
 from tests.browser.test_install import PROJECT
+from tests.browser.test_other_browsers import (
+    Window,
+    firefox,
+    webkit,
+    without_shutdown_request,  # noqa: F401
+)
 from tests.browser.test_tours import lead_with_notes
 from tests.compatibility.test_links import SAMPLES
 from tests.compatibility.test_tours import SAMPLES as TOUR_SAMPLES
@@ -339,6 +345,18 @@ def test_where_it_cannot_start_it_says_why_in_each_language(browser, site, folde
             with preferences.using(preferences.Preferences(lang)):
                 words = plain(say(f"lab.{reason}"))
             assert plain(Markup(said.locator(f'[lang="{lang}"]').inner_html())) == words
+
+
+@pytest.mark.usefixtures("without_shutdown_request")
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_it_starts_in_other_browsers_and_again_without_its_host(folder, engine):
+    with engine() as driver:
+        with hosting(folder) as address:
+            window = Window(driver, f"{address}?lesson=cuts")
+            window.until("Boolean(navigator.serviceWorker.controller)")
+        driver.execute_script("document.getElementById('lab').remove()")  # WebKit does not wait.
+        window = Window(driver, f"{address}?lesson=forest&trees=7")
+        assert "After 7 trees" in window.find(".status").text
 
 
 def test_tours_and_their_notes_need_no_server(new_tab, site):

@@ -9,7 +9,7 @@ from iforest_lab.room.class_forest import KINDS, ClassForest
 from iforest_lab.room.polls import Ballot, Poll
 from iforest_lab.room.state import Room
 
-_templates = environment(KINDS=KINDS, drawings=drawings, remembered=lambda macro: macro)
+_templates = environment(KINDS=KINDS, drawings=drawings)
 
 
 def _render(name: str, **values: object) -> Markup:
