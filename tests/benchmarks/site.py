@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
@@ -70,6 +71,10 @@ def throttled(is_gzipped):
             if is_gzipped:
                 self.send_header("Content-Encoding", "gzip")
             super().end_headers()
+
+        def handle(self):
+            with suppress(ConnectionError):  # A tab may be closed in the middle of a download.
+                super().handle()
 
         def copyfile(self, source, target):
             while piece := source.read(1 << 15):

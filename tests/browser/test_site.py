@@ -51,8 +51,6 @@ def require(program):
 def folder(browser, tmp_path_factory):
     require("npm")
     folder = tmp_path_factory.mktemp("host") / "course" / "lab"
-    if os.environ.get("BUILT"):
-        return shutil.copytree(os.environ["BUILT"], folder)
     assert main(["site", str(folder)]) == 0
     return folder
 
