@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl
 
 import pytest
@@ -45,7 +46,8 @@ def test_each_listed_link_opens_its_lesson_as_the_navigation_does():
 def test_an_opening_is_offered_only_for_a_lesson_that_is_as_it_was_drawn():
     def ask(bridge, action, *arguments):
         request = json.dumps({"action": action, "arguments": arguments})
-        return json.loads(asyncio.run(bridge.answer(request)))
+        with ThreadPoolExecutor() as threads:  # Playwright may have a loop running in this one.
+            return json.loads(threads.submit(asyncio.run, bridge.answer(request)).result())
 
     bridge = Bridge("?lesson=cuts", prepared.opening_links())
     assert ask(bridge, "visit", "score") == {"opening": "score"}
