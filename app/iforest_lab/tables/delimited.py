@@ -1,6 +1,5 @@
 """From the bytes of a text file to lines of cells."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -11,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, tee
-from json import detect_encoding
 from typing import Any
 
 from iforest.utils.progress import Steps
