@@ -1,10 +1,12 @@
 """A lab that is open to a class on loopback, and visitors and phones that need no browser."""
 
+import asyncio
 import json
 import re
 import secrets
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from html import unescape
 from typing import NamedTuple
@@ -13,6 +15,12 @@ from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
 CLASS = "--classroom", "--host", "127.0.0.1", "--port", "0"
+
+
+def run(coroutine):
+    """`asyncio.run` on another thread, since Playwright may have this one's event loop."""
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 class Classroom(NamedTuple):

@@ -47,6 +47,15 @@ def payments(rows, seed=0):
     )
 
 
+def fitted_pipeline(healthy):
+    steps = compose.make_column_transformer(
+        (preprocessing.StandardScaler(), ["amount", "items", "weight"]),
+        (preprocessing.OneHotEncoder(), ["region"]),
+    )
+    forest = ensemble.IsolationForest(contamination=0.01, random_state=0)
+    return pipeline.make_pipeline(steps, forest).fit(healthy)
+
+
 def command(*arguments):
     assert main(list(map(str, arguments))) == 0
 
@@ -55,12 +64,7 @@ def works(folder, rows, sheets):
     frame, healthy = payments(rows), payments(rows, seed=1)
     file, known, saved, out = (Path(folder, name) for name in ("t.csv", "r.csv", "t.iflab", "out"))
     frame.to_csv(file, index=False), healthy.to_csv(known, index=False)
-    steps = compose.make_column_transformer(
-        (preprocessing.StandardScaler(), ["amount", "items", "weight"]),
-        (preprocessing.OneHotEncoder(), ["region"]),
-    )
-    forest = ensemble.IsolationForest(contamination=0.01, random_state=0)
-    model = pipeline.make_pipeline(steps, forest).fit(healthy)
+    model = fitted_pipeline(healthy)
     found, piped = explain(frame, time="paid"), explain(frame, model)
     return {
         "`explain`": lambda: explain(frame),

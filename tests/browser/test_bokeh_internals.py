@@ -90,3 +90,12 @@ def test_the_trimmed_script_has_what_plots_need_and_little_else(opened):
     }
     known = "(kinds) => kinds.filter((kind) => kind in Bokeh.Models)"
     assert opened.page.evaluate(known, [*kinds, "HoverTool", "TileRenderer"]) == [*kinds]
+
+
+def test_layers_have_the_lookups_that_are_skipped(opened):
+    script = """const layers = [...plot.view.renderer_views.values()].map(({ glyph }) => glyph)
+        const dots = layers.find((glyph) => glyph?.model.type === "Scatter")
+        const tickLabels = plot.view.axis_views[0].visuals.major_label_text
+        return [[dots, "_mask_data"], [tickLabels, "_get_css_value"]].map(
+            ([part, name]) => Object.hasOwn(part, name) && name in Object.getPrototypeOf(part))"""
+    assert run(opened, script) == [True, True]

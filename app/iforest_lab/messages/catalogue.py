@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from numbers import Real
 from operator import getitem
 from typing import Any
@@ -54,7 +54,12 @@ def right_to_left() -> bool:
 
 def say(key: str, /, **values: object) -> Markup:
     """The message at a dotted key, as HTML. The values are escaped, so they stay text."""
-    lang = current().lang
+    if not values or all(isinstance(value, str | int | float) for value in values.values()):
+        return _remembered(current().lang, key, **values)
+    return _filled(current().lang, key, **values)
+
+
+def _filled(lang: str, key: str, /, **values: object) -> Markup:
     message = _message(lang, key)
     if isinstance(message, dict):
         message = _message(lang, f"{key}.{_plural(values['count'], message)}")
@@ -64,6 +69,10 @@ def say(key: str, /, **values: object) -> Markup:
         values = {name: _Isolated(value) for name, value in values.items()}
     filled: Markup = message.format(**values)
     return filled
+
+
+# A click leaves most of a page's sentences as they were. By type, since `str` is escaped.
+_remembered = lru_cache(maxsize=4096, typed=True)(_filled)
 
 
 class _Isolated:

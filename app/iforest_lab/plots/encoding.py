@@ -29,12 +29,13 @@ class Encoder:
 
     def changes(self) -> dict[str, Any]:
         """A view must replace a value to change it, since the old one is kept for comparing."""
-        changes = []
+        changes, is_first = [], not self._sent
         for model, place in self._places.items():
-            now, before = vars(model), self._sent.get(model)
-            if before is None or now != before:
-                changes.append((place, self._encode(_changed(now, before or {}))))
-                self._sent[model] = now.copy()
+            if model.is_touched or is_first:
+                changed = _changed(vars(model), self._sent.get(model, {}))
+                if changed or is_first:
+                    changes.append((place, self._encode(changed)))
+                self._sent[model], model.is_touched = vars(model).copy(), False
         return {"changes": changes}
 
     def _encode(self, value: Any) -> Any:

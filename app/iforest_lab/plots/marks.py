@@ -30,7 +30,7 @@ class Marks:
         self._columns = columns.split()
         # Ids are for the pointer.
         fields = {name: {"field": name} for name in self._columns if name != "id"}
-        self.source = Model("ColumnDataSource")
+        self.source = Model("ColumnDataSource", data={})
         layer = Model(
             "GlyphRenderer", data_source=self.source, glyph=Model(glyph, **fields, **style)
         )
@@ -40,16 +40,19 @@ class Marks:
 
     def show(self, **data: Any) -> None:
         """Show these marks, or none. A single value serves all."""
-        if not data:
-            self.source.data = dict.fromkeys(self._columns, _EMPTY)
-            return
+        columns = self._columns_of(data) if data else dict.fromkeys(self._columns, _EMPTY)
+        if columns != self.source.data:
+            self.source.data = columns
+
+    def _columns_of(self, data: dict[str, Any]) -> dict[str, Column]:
         arrays = {name: np.array(data[name], ndmin=1, copy=None) for name in self._columns}
         (count,) = set(map(len, arrays.values())) - {1} or {1}
-        columns = self.source.data = {}
+        columns = {}
         for name, array in arrays.items():
             if name.endswith("color") and preferences.current().theme == "dark":
                 array = np.array([themed(colour) for colour in array.tolist()], str)
             columns[name] = Column.of(array if len(array) == count else array.repeat(count))
+        return columns
 
 
 def text_marks(plot: Model, columns: str = "x y text", size: int = 12, **style: Any) -> Marks:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 class Model:
     """`kind` names one of Bokeh's classes, and every other attribute one of its properties."""
 
-    __slots__ = "__dict__", "kind"
+    __slots__ = "__dict__", "is_touched", "kind"
 
     def __init__(self, kind: str, /, **properties: object) -> None:
         self.kind = kind
@@ -19,11 +19,15 @@ class Model:
 
     def update(self, **properties: object) -> None:
         vars(self).update(properties)
+        self.is_touched = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        object.__setattr__(self, "is_touched", True)  # until it is sent
+        object.__setattr__(self, name, value)
 
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: object) -> None: ...
 
 
 def with_parts(values: Iterable[object]) -> list[Model]:

@@ -112,7 +112,7 @@ class LabSocket(Socket):
         return next(iter(subprotocols), None)
 
     def get_compression_options(self) -> dict[str, Any]:
-        return {"compression_level": 4}
+        return {"compression_level": 6, "mem_level": 5}
 
     def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)

@@ -1,4 +1,4 @@
-"""An answer to the page holds only what differs from the one before. See static/page/content.js."""
+"""An answer to the page holds only what differs from the one before. See static/page/page.js."""
 
 import json
 from collections.abc import Mapping
@@ -6,31 +6,33 @@ from typing import Any
 
 type Answer = dict[str, Any]
 
+BETWEEN_PIECES = "</div>"  # Comparing single lines would take a sixth of a click's time.
+
 
 def to_json(answer: Answer) -> str:
     return json.dumps(answer, allow_nan=False, separators=(",", ":"))
 
 
 def changed(now: Mapping[str, Any], before: Mapping[str, Any]) -> Answer:
-    """The fields that differ. Of the HTML, only the new lines are spelt out."""
+    """The fields that differ. Of the HTML, only the new pieces are spelt out."""
     fields = {name: new for name, new in now.items() if name not in before or before[name] != new}
     if "html" in fields:
-        fields["html"] = line_changes(now["html"], before.get("html", ""))
+        fields["html"] = piece_changes(now["html"], before.get("html", ""))
     return fields
 
 
-def line_changes(text: str, before: str) -> list[str | list[int]]:
-    """Each line as itself, or within a run of the earlier lines, given by its start and stop."""
+def piece_changes(html: str, before: str) -> list[str | list[int]]:
+    """Each piece as itself, or within a run of the earlier pieces, given by its start and stop."""
     if not before:
-        return [text]
-    old = before.split("\n")
-    places = dict(zip(old, range(len(old)), strict=True))
-    pieces: list[str | list[int]] = []
+        return [html]
+    old = before.split(BETWEEN_PIECES)
+    places = {piece: place for place, piece in enumerate(old)}
+    changes: list[str | list[int]] = []
     run: list[int] = []
-    for line in text.split("\n"):
-        if run and run[1] < len(old) and old[run[1]] == line:
+    for piece in html.split(BETWEEN_PIECES):
+        if run and run[1] < len(old) and old[run[1]] == piece:
             run[1] += 1
         else:
-            run = [places[line], places[line] + 1] if line in places else []
-            pieces.append(run or line)
-    return pieces
+            run = [places[piece], places[piece] + 1] if piece in places else []
+            changes.append(run or piece)
+    return changes

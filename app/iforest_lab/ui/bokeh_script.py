@@ -8,11 +8,14 @@ import json
 import re
 from importlib.metadata import distribution
 
-# A lesson that needs another of Bokeh's models adds its module here.
+# A lesson that needs another of Bokeh's glyphs or models adds its module here.
+_GLYPHS = """
+    annular_wedge hspan image line patch quad rect scatter segment text varea vbar vspan vstrip
+"""
 _USED = (
     "embed/standalone",
     "models/annotations/box_annotation",
-    "models/glyphs/index",
+    *(f"models/glyphs/{glyph}" for glyph in _GLYPHS.split()),
     "models/mappers/linear_color_mapper",
     "models/plots/plot",
     "models/tickers/fixed_ticker",

@@ -1,6 +1,5 @@
 """Seats, tickets and stopping, on a real server."""
 
-import asyncio
 import signal
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import pytest
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 from iforest_lab.serving.classroom import MAX_VISITORS
-from tests.classroom import CLASS, Visitor, classroom
+from tests.classroom import CLASS, Visitor, classroom, run
 from tests.iforest_lab.visits import words
 
 pytestmark = pytest.mark.slow
@@ -37,7 +36,7 @@ def test_only_open_tabs_hold_seats(address):
         for visitor in seated:
             await visitor.leave()
 
-    asyncio.run(come_and_go())
+    run(come_and_go())
 
 
 def test_a_socket_carries_on_from_its_page_or_else_from_the_same_link(address):
@@ -50,7 +49,7 @@ def test_a_socket_carries_on_from_its_page_or_else_from_the_same_link(address):
         await visitor.leave()
         return with_ticket, without
 
-    with_ticket, without = asyncio.run(cut_twice())
+    with_ticket, without = run(cut_twice())
     assert (with_ticket["whole"], without["whole"]) == (False, True)
     assert with_ticket["link"] == without["link"]
     assert "Cut 2 fell" in words(*without["html"])
@@ -59,7 +58,7 @@ def test_a_socket_carries_on_from_its_page_or_else_from_the_same_link(address):
 def test_a_column_s_name_cannot_end_the_first_answer(address):
     name = "</ScRiPt><!--<script>"
     query = f"lesson=cuts&x_name={quote(name)}&own=0_0~9_9~1_1~2_3~4_8&data=own"
-    visitor = asyncio.run(Visitor().load(address, query))
+    visitor = run(Visitor().load(address, query))
     assert name in [changed.get("axis_label") for _, changed in visitor.first["plots"]["changes"]]
 
 
@@ -69,9 +68,9 @@ def test_the_scripts_are_compressed_and_not_sent_twice(address):
         options = {"decompress_response": False, "raise_error": False}
         return await AsyncHTTPClient().fetch(url, headers=headers, **options)
 
-    first = asyncio.run(fetch())
+    first = run(fetch())
     assert first.headers["Content-Encoding"] == "gzip"
-    assert asyncio.run(fetch(**{"If-None-Match": first.headers["Etag"]})).code == 304
+    assert run(fetch(**{"If-None-Match": first.headers["Etag"]})).code == 304
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It has no such signal for one process.")
@@ -90,5 +89,5 @@ def test_ctrl_c_ends_a_busy_server_in_silence():
     pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, **pipes) as server:
         address = server.stdout.readline().split()[5]
-        assert asyncio.run(interrupt(server, address)) == ""
+        assert run(interrupt(server, address)) == ""
     assert server.returncode == 0

@@ -1,6 +1,5 @@
 """Answers hold only changes. A page that applies them must end up with the whole."""
 
-import asyncio
 import base64
 import json
 import random
@@ -14,17 +13,19 @@ from hypothesis import strategies as st
 from iforest_lab.lessons import CURRICULUM
 from iforest_lab.plots.encoding import Column, Encoder
 from iforest_lab.plots.marks import Marks, blank_plot
-from iforest_lab.ui.answers import line_changes, to_json
+from iforest_lab.ui.answers import piece_changes, to_json
 from iforest_lab.ui.shell import Shell
+from tests.classroom import run
 from tests.iforest_lab.restless import press
 from tests.iforest_lab.visits import settle, start
 
-texts = st.lists(st.sampled_from(["", "a", "b", "<p>", "c\r"]), max_size=12).map("\n".join)
+texts = st.lists(st.sampled_from(["", "a", "b", "<p>", "</div"]), max_size=12).map("</div>".join)
 
 
-def with_lines(pieces, before):
-    lines = before.split("\n")
-    return "\n".join(p if isinstance(p, str) else "\n".join(lines[slice(*p)]) for p in pieces)
+def with_pieces(changes, before):
+    old = before.split("</div>")
+    runs = ([change] if isinstance(change, str) else old[slice(*change)] for change in changes)
+    return "</div>".join(piece for run in runs for piece in run)
 
 
 class Page:
@@ -38,7 +39,7 @@ class Page:
         answer = json.loads(to_json(answer))
         plots = answer.pop("plots")
         if "html" in answer:
-            answer["html"] = with_lines(answer["html"], self.content["html"])
+            answer["html"] = with_pieces(answer["html"], self.content["html"])
         self.content |= answer | {"number": None, "whole": None, "download": None}
         if plots["name"] != self.name:
             self.name, self.kinds = plots["name"], plots["kinds"]
@@ -51,16 +52,16 @@ class Page:
 
 
 def ask(shell, action, *arguments):
-    return asyncio.run(shell.answer({"action": action, "arguments": arguments, "lesson": None}))
+    return run(shell.answer({"action": action, "arguments": arguments, "lesson": None}))
 
 
 @given(texts, texts)
-def test_changed_lines_give_back_the_text(text, before):
-    assert with_lines(line_changes(text, before), before) == text
+def test_changed_pieces_give_back_the_text(text, before):
+    assert with_pieces(piece_changes(text, before), before) == text
 
 
-def test_unchanged_lines_are_referred_to_in_runs():
-    assert line_changes("a\nb\nnew\nd\ne", "a\nb\nc\nd\ne") == [[0, 2], "new", [3, 5]]
+def test_unchanged_pieces_are_referred_to_in_runs():
+    assert piece_changes("</div>".join("abxde"), "</div>".join("abcde")) == [[0, 2], "x", [3, 5]]
 
 
 def test_only_the_columns_that_differ_are_sent():

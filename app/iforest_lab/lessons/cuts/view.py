@@ -26,6 +26,7 @@ class CutsView:
         self._cuts = CutLines(plane)
         self._picked = picked_point(plane)
         self._tree, self._verdict = TreePlot(), DepthHistogram()
+        self._counted: object = None
         listen(plane.plot, self._dots, click="click_plane", drag="drag")
         listen(self._tree.plot, self._tree.nodes, click="click_node", hover="point_at")
         self.plots = {"plane": plane.plot, "tree": self._tree.plot, "verdict": self._verdict.plot}
@@ -55,4 +56,6 @@ class CutsView:
         self._tree.show(
             tree, lesson.path, lesson.cut, star=star, grown=grown, ringed=lesson.hovered
         )
-        self._verdict.show({theme.FAINT: lesson.depths}, this=lesson.depths[lesson.tree - 1])
+        if self._counted != (counted := (lesson.depths.tobytes(), lesson.tree)):
+            self._counted = counted
+            self._verdict.show({theme.FAINT: lesson.depths}, this=lesson.depths[lesson.tree - 1])

@@ -9,6 +9,7 @@ class DrawnPlot {
   static async build(model) {
     const plot = new DrawnPlot(await Bokeh.index.build_view(model))
     plot.skipUnusedGlyphs()
+    plot.skipNeedlessLookups()
     return plot
   }
 
@@ -60,6 +61,15 @@ class DrawnPlot {
       for (const glyph of UNUSED_GLYPHS.map((name) => layer[name]).filter(Boolean)) {
         for (const update of GLYPH_UPDATES) glyph[update] = () => {}
       }
+    }
+  }
+
+  // For each repaint Bokeh works out which marks are in view, and asks the style sheets for
+  // colours that the lab never sets there. Each costs more than the painting.
+  skipNeedlessLookups() {
+    for (const part of [this.view, ...this.view.renderer_views.values()].map((view) => view.glyph ?? view)) {
+      if (part._mask_data) part._mask_data = null
+      for (const visual of part.visuals) visual._get_css_value = () => ""
     }
   }
 

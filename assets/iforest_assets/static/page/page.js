@@ -104,7 +104,7 @@ class Page {
 
   // An answer has only the fields that have changed: see ui/answers.py.
   receive({ plots, download = [], ...changed }) {
-    if (changed.html) changed.html = withLines(changed.html, this.content.html)
+    if (changed.html) changed.html = withPieces(changed.html, this.content.html)
     this.content = { ...this.content, ...changed }
     this.show()
     this.plots.update(plots)
@@ -170,8 +170,8 @@ class Page {
   }
 }
 
-// Each piece is a line, or the start and stop of a run of the earlier lines.
-function withLines(pieces, before = "") {
-  const lines = before.split("\n")
-  return pieces.flatMap((piece) => (Array.isArray(piece) ? lines.slice(...piece) : piece)).join("\n")
+// Each change is a piece, or the start and stop of a run of the earlier pieces.
+function withPieces(changes, before = "") {
+  const pieces = before.split("</div>")
+  return changes.flatMap((change) => (Array.isArray(change) ? pieces.slice(...change) : change)).join("</div>")
 }

@@ -78,6 +78,8 @@ class Plots {
     for (const slot of this.page.root.querySelectorAll("[data-plot]")) {
       const name = slot.dataset.plot
       if (!(name in this.slots)) continue
+      // The first plot need not wait for the others.
+      if (this.bySlot.size === 1 && !this.bySlot.has(name)) await new Promise((painted) => setTimeout(painted))
       if (!this.bySlot.has(name)) this.bySlot.set(name, await DrawnPlot.build(this.models[this.slots[name]]))
       const plot = this.bySlot.get(name)
       if (slot.firstChild === plot.element) continue

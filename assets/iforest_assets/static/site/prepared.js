@@ -30,7 +30,7 @@ class Prepared {
     const { pieces, answers } = await this.book(path)
     const { html, frame, plots } = answers[name]
     const piece = (number) => pieces[number]
-    return { ...answers[name], html: html.map(piece), frame: piece(frame), plots: { ...plots, changes: plots.changes.map(piece) } }
+    return { ...answers[name], html: [html.map(piece).join("\n")], frame: piece(frame), plots: { ...plots, changes: plots.changes.map(piece) } }
   }
 
   opening(lesson = this.lesson, wanted = this.wanted) {
