@@ -87,6 +87,12 @@ _READY = """(andWork) => {
 }"""
 
 
+_HOLD_WORK = """window.isWorkHeld = true
+window.WebSocket = class extends WebSocket {
+    send(request) { super.send(isWorkHeld ? request.replace('"work"', '"room_refresh"') : request) }
+}"""
+
+
 class Tab:
     """One browser tab on the lab."""
 
@@ -115,6 +121,12 @@ class Tab:
         script = '(detail) => dispatchEvent(new CustomEvent("lab-request", { detail }))'
         self.page.evaluate(script, {"action": action, "arguments": list(arguments)})
         return self.ready() if wait else self
+
+    def hold_work(self, held=True):
+        """Before `open`, in a new tab: keep long work from ending before it can be cancelled."""
+        self.page.add_init_script(_HOLD_WORK)
+        self.page.evaluate("(held) => { window.isWorkHeld = held }", held)
+        return self
 
     def stop(self):
         """Stop an animation, if one is running."""

@@ -60,12 +60,13 @@ def test_the_focus_stays_near_as_the_question_comes_and_goes(tab):
     expect(page.locator(".lede")).not_to_have_attribute("tabindex", "-1")
 
 
-def test_the_focus_outlasts_cancel_and_the_end_of_the_work(tab):
+def test_the_focus_outlasts_cancel_and_the_end_of_the_work(new_tab, address):
+    tab = new_tab(address).hold_work()
     page = tab.open("lesson=noise&seed=4711").page
     tab.button("Cancel").press("Enter")
     resume = page.locator('[data-action="cancel"][data-arguments="[false]"]')
     expect(resume).to_be_focused()
-    page.keyboard.press("Enter")
+    tab.hold_work(False).page.keyboard.press("Enter")
     tab.finished()
     expect(page.locator(".progress")).to_have_count(0)
     expect(page.locator(".stage :focus")).to_have_count(1)
