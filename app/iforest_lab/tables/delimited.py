@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import logging
 import re
 import zlib
 from collections import Counter
@@ -25,6 +26,9 @@ _LONGEST_CELL = 2**31 - 1  # The file's own limit is the only one.
 _RUN_TOGETHER = re.compile(r"^[-\d.]+ {2,}-?\d")
 _PIECE = 40_000  # characters. The whole text would take long to decode, and much memory.
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[ \t]*(?=[\r\n])')  # Excel's own way to name it
+
+# It warns of lost characters when a file is empty. Latin-1 loses none, so it is never right.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_delimited(source: Source) -> Steps[Lines]:

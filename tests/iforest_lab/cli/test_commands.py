@@ -173,3 +173,11 @@ def test_a_frame_s_report_names_no_file(tmp_path):
 def test_a_file_name_need_not_be_unicode(command, tmp_path):
     (path := tmp_path / os.fsdecode(b"K\xf6ln.csv")).write_text(ORDERS, encoding="utf-8")
     assert main([command, str(path), "-o", str(tmp_path / "out"), "--trees", "10"]) == 0
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf"])
+def test_an_empty_file_gets_one_sentence_and_no_warning(data, tmp_path):
+    (tmp_path / "empty.csv").write_bytes(data)
+    command = [sys.executable, "-m", "iforest_lab", "score", tmp_path / "empty.csv"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.stderr == "iforest-lab: The file is empty.\n"
