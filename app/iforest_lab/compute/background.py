@@ -1,10 +1,11 @@
 """Doing slices of long work without holding up anyone's clicks."""
 
 import asyncio
-import sys
 import time
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
+
+from iforest.utils.arrays import IN_BROWSER
 
 _LONGEST_REST = 0.6  # seconds
 _turns: WeakKeyDictionary[object, asyncio.Lock] = WeakKeyDictionary()  # by event loop
@@ -17,7 +18,7 @@ def is_busy() -> bool:
 
 async def run(work: Callable[[], None], waits: bool) -> None:
     """Slices take turns, so they use one core at most. One that `waits` on the network need not."""
-    if sys.platform == "emscripten":  # Pyodide has no threads, and no other visitors.
+    if IN_BROWSER:  # Pyodide has no threads, and no other visitors.
         work()
     elif waits:
         await asyncio.to_thread(work)

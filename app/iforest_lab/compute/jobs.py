@@ -1,8 +1,8 @@
 """Long work, done a slice at a time so that it shows progress and can be dropped."""
 
-import sys
 import time
 
+from iforest.utils.arrays import IN_BROWSER
 from iforest.utils.progress import Steps
 
 SLICE_SECONDS = 0.08
@@ -33,7 +33,7 @@ class Job[T]:
         try:
             while time.monotonic() < deadline:
                 self.progress = next(self._steps)
-                if time.monotonic() > pause_at and sys.platform != "emscripten":
+                if time.monotonic() > pause_at and not IN_BROWSER:
                     time.sleep(_PAUSE_SECONDS)
                     pause_at = time.monotonic() + _PAUSE_EVERY
         except StopIteration as end:

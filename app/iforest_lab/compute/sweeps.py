@@ -44,7 +44,10 @@ class Sweep[K, T](Job[None]):
     ) -> None:
         self._tasks = tasks
         self.by_task = {task: known[task] for task in tasks.values() if task in known}
-        found = {name: known.get(task, store.get(experiment, task)) for name, task in tasks.items()}
+        found = {
+            name: known[task] if task in known else store.get(experiment, task)
+            for name, task in tasks.items()
+        }
         self.of: dict[K, T] = {name: result for name, result in found.items() if result is not None}
         super().__init__(self._run(experiment))
 

@@ -54,7 +54,7 @@ def right_to_left() -> bool:
 
 def say(key: str, /, **values: object) -> Markup:
     """The message at a dotted key, as HTML. The values are escaped, so they stay text."""
-    if not values or all(isinstance(value, str | int | float) for value in values.values()):
+    if all(isinstance(value, str | int | float) for value in values.values()):
         return _remembered(current().lang, key, **values)
     return _filled(current().lang, key, **values)
 
